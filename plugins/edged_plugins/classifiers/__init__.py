@@ -1,0 +1,1 @@
+"""Crops in, a score for each class out."""

@@ -1,0 +1,1 @@
+"""Examples and their scores in, corrected labels out."""

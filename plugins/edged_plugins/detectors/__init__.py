@@ -1,0 +1,1 @@
+"""A region of the picture in, labelled boxes out."""

@@ -1,0 +1,1 @@
+"""One chosen object in, its box in each frame out."""

@@ -1,0 +1,1 @@
+"""Foreground and looks in, tracks out."""
