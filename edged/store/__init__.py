@@ -1,0 +1,1 @@
+"""What a camera remembers: tracks, crops, labels, models and counts, in one SQLite file."""
