@@ -1,5 +1,7 @@
 from .errors import EdgedError as EdgedError
 from .errors import Unavailable as Unavailable
+from .learning.appearance import colours as colours
+from .learning.appearance import unit as unit
 from .learning.examples import Examples as Examples
 from .learning.examples import Labels as Labels
 from .learning.examples import Scores as Scores
