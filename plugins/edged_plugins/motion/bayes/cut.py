@@ -8,6 +8,7 @@ again. So the work follows the outlines of the foreground, and not the size of t
 from typing import Any
 
 import numpy as np
+from numpy import int16
 from numpy.typing import NDArray
 
 from edged import Image
@@ -15,37 +16,60 @@ from edged_plugins.kernel import kernel
 
 SETTLED = np.iinfo(np.int32).max
 """In place of the number of the last search that saw a node: it lies on the source's side."""
+SWEEPS = 12
+"""Rounds of spreading. They change only the speed: more leave less for the searches to do."""
 
 
-def minimum_cut(odds: NDArray[np.int16], across: Image, down: Image) -> Image:
+def minimum_cut(odds: NDArray[np.int16], prices: Image) -> Image:
     """The smallest mask that maximises the sum of its `odds` less the edges that it severs.
 
-    `odds` is (h, w). `across` (h, w - 1) and `down` (h - 1, w) are the uint8 prices of parting a
-    pixel from its right and its lower neighbour.
+    `odds` is (h, w), within 8,000 of zero. `prices` (2, h, w) is what it costs to part a pixel
+    from its right and from its lower neighbour.
     """
-    height, width = odds.shape
-    room = np.zeros((4, height, width), np.int16)
-    room[0, :, :-1] = room[1, :, 1:] = across
-    room[2, :-1] = room[3, 1:] = down
-    seen = np.zeros(odds.size, np.int32)
-    _flow(odds.flatten(), room.reshape(4, -1), width, np.flatnonzero(odds > 0), seen)
-    return (seen == SETTLED).view(np.uint8).reshape(odds.shape) * np.uint8(255)
+    width = odds.shape[1]
+    if odds.max() <= 0:
+        return np.zeros(odds.shape, np.uint8)
+    limits = prices.astype(np.int16)
+    limits[0, :, -1] = limits[1, -1] = 0
+    excess, room = odds.flatten(), np.zeros((4, odds.size), np.int16)
+    _spread(excess, limits.reshape(2, -1), width, SWEEPS, room)
+    seen = np.zeros(odds.shape, np.int32)
+    _search(excess, room, width, seen.ravel())
+    return (seen == SETTLED).view(np.uint8) * np.uint8(255)
 
 
 @kernel
-def _flow(
-    excess: NDArray[Any], room: NDArray[Any], width: int, sources: NDArray[Any], seen: NDArray[Any]
+def _spread(
+    excess: NDArray[Any], limits: NDArray[Any], width: int, sweeps: int, room: NDArray[Any]
 ) -> None:
-    """Send the most flow. `room` (4, n) is what each node can send right, left, down and up."""
+    """Level `excess` (n,) between neighbours, within the `limits` (2, n) of their edges.
+
+    It leaves in `room` (4, n) what each node can still send right, left, down and up.
+    """
+    flows, sent = np.zeros_like(limits), np.zeros(excess.size + width, int16)
+    for sweep in range(2 * sweeps):
+        axis = sweep & 1
+        step = width if axis else 1
+        flow, limit, beside, out = flows[axis], limits[axis], excess[step:], sent[width:]
+        for i in range(beside.size):
+            wanted = int16(flow[i] + (int16(int16(excess[i] - beside[i]) * 7 + 8) >> 4))
+            allowed = max(min(wanted, limit[i]), int16(-limit[i]))
+            out[i], flow[i] = allowed - flow[i], allowed
+        out[beside.size :] = 0
+        received = sent[width - step :]
+        for i in range(excess.size):
+            excess[i] += received[i] - out[i]
+    for axis in range(2):
+        flow, limit = flows[axis], limits[axis]
+        forth, back = room[2 * axis], room[2 * axis + 1, width if axis else 1 :]
+        for i in range(back.size):
+            forth[i], back[i] = limit[i] - flow[i], limit[i] + flow[i]
+
+
+@kernel
+def _search(excess: NDArray[Any], room: NDArray[Any], width: int, seen: NDArray[Any]) -> None:
+    """Send all the flow that still fits, and mark in `seen` the nodes that are `SETTLED`."""
     steps = (1, -1, width, -width)
-    for node in sources:
-        # A node that can fill all its edges is settled, and helps to settle the next.
-        if excess[node] > room[0, node] + room[1, node] + room[2, node] + room[3, node]:
-            seen[node] = SETTLED
-            for way in range(4):
-                if room[way, node]:
-                    excess[node + steps[way]] += room[way, node]
-                    room[way ^ 1, node + steps[way]] = 0
     queue = np.empty(excess.size, np.int32)
     came = np.empty(excess.size, np.uint8)
     search = 0
@@ -53,13 +77,15 @@ def _flow(
         while excess[source] > 0 and seen[source] != SETTLED:
             search += 1
             queue[0], seen[source] = source, search
-            head, tail, enclosed, blocked = 0, 1, True, False
-            while head < tail and excess[source] > 0 and not blocked:
+            head, tail, enclosed = 0, 1, True
+            while head < tail:
                 node = queue[head]
                 head += 1
                 if excess[node] < 0:
                     enclosed = False
-                    blocked = _send(excess, room, steps, came, source, node) == 0
+                    _send(excess, room, steps, came, source, node)
+                    if excess[node] < 0 or excess[source] == 0:
+                        break
                 for way in range(4):
                     beside = node + steps[way]
                     if room[way, node] and seen[beside] < search:

@@ -45,8 +45,8 @@ class Bayes(Motion):
         steps = np.array([2 * (y * half[0] + x) for y in (-1, 0, 1) for x in (-1, 0, 1)])
         density.kinship(colours, self._past, self._was.ravel(), steps, REACH, kin.ravel())
         odds = np.minimum(cv2.resize(strange, half) + KIN * kin - density.EVEN, CAP)
-        edges = np.full(small.shape, SMOOTH, np.uint8)
-        cut = minimum_cut(odds.astype(np.int16), edges[:, 1:], edges[1:])
+        edges = np.full((2, *small.shape), SMOOTH, np.uint8)
+        cut = minimum_cut(odds.astype(np.int16), edges)
         count, labels = cv2.connectedComponents(cut)
         sums = outlines(labels, count, small, cv2.resize(background.luma, half))
         ghosts = (sums[:, 1] * GHOST < sums[:, 2])[labels]
