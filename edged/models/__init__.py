@@ -1,0 +1,1 @@
+"""Pretrained models: which there are, and how to get them."""
