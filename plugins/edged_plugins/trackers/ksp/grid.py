@@ -4,9 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
 from edged import Box, Image, Size
 
 CELLS = 40
@@ -27,10 +24,18 @@ class Peak:
     """The time that its layer stands for."""
     door: bool
     """Whether things come and go here."""
-    colours: NDArray[np.float64]
+    colours: tuple[float, ...]
     """Y, Cb and Cr of its upper and its lower half."""
+    area: int = 0
+    """Its pixels in the mask, or 0 if it shares its region with others."""
     crop: Image | None = None
     looked: bool = False
+    velocity: tuple[float, float] | None = None
+    """Pixels a second, of the path that led here when the window was last solved."""
+
+    def velocity_since(self, earlier: "Peak") -> tuple[float, float]:
+        (x, y), (was_x, was_y) = self.box.centre, earlier.box.centre
+        return (x - was_x) / (self.time - earlier.time), (y - was_y) / (self.time - earlier.time)
 
 
 class Grid:

@@ -1,10 +1,10 @@
-"""The settled part of one path."""
+"""One path: what has settled, and the peaks that the latest solution puts ahead of that."""
 
+import bisect
 import math
 from collections import deque
 from collections.abc import Sequence
-
-import numpy as np
+from statistics import median
 
 from edged import Box, Sighting
 from edged_plugins.trackers.ksp.grid import Peak
@@ -15,6 +15,10 @@ SAME_PLACE = 0.5
 """A thing whose box still overlaps an earlier one by this much has not moved."""
 HELD_BACK = 300
 """The most sightings that wait for their track to be believed."""
+PACE_SECONDS = 0.9
+"""Velocity is measured over this long: about a stride."""
+STEADY_SECONDS = 0.75
+"""A box is the median of those this long before and after it, which outvotes a brief merge."""
 
 
 def travelled(first: Box, last: Box) -> bool:
@@ -27,40 +31,73 @@ def travelled(first: Box, last: Box) -> bool:
     return math.hypot(*shifts) >= TRAVEL * min(last.w, last.h)
 
 
+def _steadied(peak: Peak, path: Sequence[Peak]) -> Box:
+    near = [other for other in path if abs(other.time - peak.time) <= STEADY_SECONDS]
+    if len(near) < 3 or peak.door:
+        return peak.box
+    across, down = near[-1].velocity_since(near[0])
+    w, h = median(p.box.w for p in near), median(p.box.h for p in near)
+    x = median(p.box.centre[0] + across * (peak.time - p.time) for p in near)
+    y = median(p.box.centre[1] + down * (peak.time - p.time) for p in near)
+    return Box(x - w / 2, y - h / 2, w, h)
+
+
 class Track:
     def __init__(self, key: int, first: Peak, stationary_seconds: float) -> None:
-        self.key, self.origin, self.last = key, first.box, first
+        self.key, self.origin = key, first.box
         self.believed = False
-        self.looks = int(first.looked)
+        self.settled: list[Peak] = []
+        """The latest of those that are fixed."""
+        self.ahead: list[Peak] = []
+        self._looks = 0
         self._stationary_seconds = stationary_seconds
         self._anchor = first.time, first.box
-        self._unsaid = deque(
-            [Sighting(key, first.time, first.box, first.occupancy, crop=first.crop)], HELD_BACK
-        )
+        self._last: Sighting | None = None
+        self._unsaid: deque[Sighting] = deque(maxlen=HELD_BACK)
 
-    def extend(self, peak: Peak, times: Sequence[float]) -> list[Sighting]:
-        """Go on to this peak, in a straight line through the frames of these `times` that lie on
-        the way. It returns what can now be reported."""
-        last, said = self.last, []
-        if peak.box.overlap(self._anchor[1]) < SAME_PLACE:
-            self._anchor = peak.time, peak.box
-        still = peak.time - self._anchor[0] >= self._stationary_seconds
-        score = min(last.occupancy, peak.occupancy)
-        for time in times:
-            if last.time < time < peak.time:
-                done = (time - last.time) / (peak.time - last.time)
-                box = Box(*(np.multiply(last.box, 1 - done) + np.multiply(peak.box, done)).tolist())
-                said.append(Sighting(self.key, time, box, score, still))
-        said.append(Sighting(self.key, peak.time, peak.box, peak.occupancy, still, peak.crop))
-        self.last = peak
-        self.looks += peak.looked
-        return said
+    @property
+    def looks(self) -> int:
+        return self._looks + sum(peak.looked for peak in self.ahead)
 
-    def report(self, sightings: Sequence[Sighting]) -> list[Sighting]:
-        """These sightings and all before them, once the track is believed."""
+    def follow(self, ahead: list[Peak]) -> None:
+        """Take a new solution, and tell each peak how fast the path came to it."""
+        self.ahead = ahead
+        path, since = self.settled + ahead, 0
+        for index in range(max(len(self.settled), 1), len(path)):
+            while since < index - 1 and path[index].time - path[since].time > PACE_SECONDS:
+                since += 1
+            path[index].velocity = path[index].velocity_since(path[since])
+
+    def settle(self, until: float, times: Sequence[float]) -> list[Sighting]:
+        """Fix the path up to a time. Once the track is believed, this returns a sighting for each
+        frame on the way; `times` are those of the frames."""
+        self.believed = self.believed or any(travelled(self.origin, p.box) for p in self.ahead)
+        path, said = self.settled + self.ahead, []
+        while self.ahead and self.ahead[0].time <= until:
+            peak = self.ahead.pop(0)
+            said += self._advance(peak, _steadied(peak, path), times)
+            self.settled = [p for p in self.settled if peak.time - p.time <= PACE_SECONDS] + [peak]
+            self._looks += peak.looked
         if not self.believed:
-            self._unsaid.extend(sightings)
+            self._unsaid += said
             return []
-        said = [*self._unsaid, *sightings]
+        said[:0] = self._unsaid
         self._unsaid.clear()
         return said
+
+    def _advance(self, peak: Peak, box: Box, times: Sequence[float]) -> list[Sighting]:
+        """Sightings on a straight line from the last one to this box."""
+        if box.overlap(self._anchor[1]) < SAME_PLACE:
+            self._anchor = peak.time, box
+        still = peak.time - self._anchor[0] >= self._stationary_seconds
+        last, said = self._last, []
+        if last:
+            score = min(last.score, peak.occupancy)
+            for time in times[bisect.bisect(times, last.time) : times.index(peak.time)]:
+                done = (time - last.time) / (peak.time - last.time)
+                between = Box(*(a + done * (b - a) for a, b in zip(last.box, box, strict=True)))
+                said.append(Sighting(self.key, time, between, score, still))
+        # A crop of what is mostly something else would teach the classifier nonsense.
+        crop = peak.crop if box.overlap(peak.box) >= SAME_PLACE else None
+        self._last = Sighting(self.key, peak.time, box, peak.occupancy, still, crop)
+        return [*said, self._last]

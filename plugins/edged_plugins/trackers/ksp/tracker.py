@@ -8,10 +8,12 @@ import numpy as np
 
 from edged import Box, Foreground, Frame, Look, Sighting, Tracker, Tracking
 from edged_plugins.trackers.ksp import KspSettings
+from edged_plugins.trackers.ksp.crowds import walkers
 from edged_plugins.trackers.ksp.graph import build
-from edged_plugins.trackers.ksp.grid import Grid, Peak
+from edged_plugins.trackers.ksp.grid import Peak
 from edged_plugins.trackers.ksp.occupancy import Occupancy
 from edged_plugins.trackers.ksp.paths import shortest_paths
+from edged_plugins.trackers.ksp.stature import Stature
 from edged_plugins.trackers.ksp.track import Track, travelled
 
 LAYER_SECONDS = 0.075
@@ -43,8 +45,9 @@ class KspTracker(Tracker):
         self._layered = self._cropped = self._solved = -math.inf
 
     def warm(self) -> None:
-        peak = Peak(0.0, (0, 0), Box(0, 0, 1, 1), 0.5, 1.0, False, np.zeros(6))
+        peak = Peak(0.0, (0, 0), Box(0, 0, 1, 1), 0.5, 1.0, False, ())
         shortest_paths(build([peak], 0, 0.0, self._settings))
+        walkers(np.zeros((1, 1), np.uint8), peak.box, Stature(1, 0, 1, 1))
 
     def update(
         self, frame: Frame, foreground: Foreground, looks: Sequence[Look], allowed: int
@@ -53,90 +56,82 @@ class KspTracker(Tracker):
         self._times.append(now)
         if now - self._layered < LAYER_SECONDS:
             return Tracking(hold=self._hold)
-        self._add_layer(frame, foreground)
+        if self._occupancy is None:
+            height, width = foreground.mask.shape
+            self._occupancy = Occupancy(frame.size, (width, height), self._settings)
+            self._layered = now - LAYER_SECONDS
+        seconds, self._layered = min(now - self._layered, LONGEST_LAYER), now
+        self._add_layer(frame, self._occupancy.peaks(frame, foreground, seconds))
         if now - self._solved < self._stride:
             return Tracking(hold=self._hold)
         self._solved = now
-        paths = self._solve()
-        wanted = self._attend(paths, frame, allowed)
-        sightings, ended = self._settle(paths, now - self._settings.delay + self._stride)
+        self._solve()
+        wanted = self._attend(frame, self._occupancy, allowed)
+        sightings, ended = self._settle(now - self._settings.delay + self._stride)
         return Tracking(sightings, ended, wanted, self._hold)
 
     def finish(self) -> Tracking:
-        return Tracking(*self._settle(self._solve(), math.inf))
+        self._solve()
+        return Tracking(*self._settle(math.inf))
 
-    def _add_layer(self, frame: Frame, foreground: Foreground) -> None:
-        settings, now = self._settings, frame.time
-        seconds = min(now - self._layered, LONGEST_LAYER)
-        if self._occupancy is None:
-            self._occupancy = Occupancy(Grid(frame.size, settings.doors), settings.min_area)
-            seconds = LAYER_SECONDS
-        peaks = self._occupancy.peaks(frame, foreground, seconds)
-        if now - self._cropped >= CROP_SECONDS:
-            self._cropped = now
+    def _add_layer(self, frame: Frame, peaks: list[Peak]) -> None:
+        if frame.time - self._cropped >= CROP_SECONDS:
+            self._cropped = frame.time
             for peak in peaks:
                 peak.crop = frame.rgb(peak.box, CROP_SIDE)
         self._peaks += peaks
-        self._layered = now
 
-    def _solve(self) -> list[tuple[Track | None, list[Peak]]]:
-        """Each path's track, if it has one yet, and its unsettled peaks."""
-        tracks, peaks = self._tracks, [track.last for track in self._tracks] + self._peaks
+    def _solve(self) -> None:
+        """Lay the best paths through the window. Each settled track is the start of one."""
+        linked = [track for track in self._tracks if track.settled]
+        peaks = [track.settled[-1] for track in linked] + self._peaks
+        self._tracks = []
         if not peaks:
-            return []
-        graph = build(peaks, len(tracks), self._layered, self._settings)
-        return [
-            (
-                tracks[path[0]] if path[0] < len(tracks) else None,
-                [peaks[node] for node in path if node >= len(tracks)],
-            )
-            for path in shortest_paths(graph)
-        ]
+            return
+        paths = shortest_paths(build(peaks, len(linked), self._layered, self._settings))
+        for peak in self._peaks:
+            peak.velocity = None
+        for path in paths:
+            if path[0] < len(linked):
+                track = linked[path.pop(0)]
+            else:
+                track = Track(next(self._keys), peaks[path[0]], self._settings.stationary_seconds)
+            track.follow([peaks[node] for node in path])
+            self._tracks.append(track)
 
-    def _attend(
-        self, paths: list[tuple[Track | None, list[Peak]]], frame: Frame, allowed: int
-    ) -> list[Box]:
-        """Choose what to hold, and return the regions to look at."""
+    def _attend(self, frame: Frame, occupancy: Occupancy, allowed: int) -> list[Box]:
+        """Learn from the things in this frame that have moved, hold them, and choose the regions
+        to look at."""
         self._hold, curious = [], []
-        for track, ahead in paths:
-            if not ahead or ahead[-1].time < frame.time:
+        for track in self._tracks:
+            if not track.ahead or track.ahead[-1].time < frame.time:
                 continue
-            head, origin = ahead[-1], track.origin if track else ahead[0].box
-            if not travelled(origin, head.box):
-                continue
-            # What stays where its track began may be the ghost of a thing that has left.
-            if not head.box.intersection(origin).area:
-                self._hold.append(head.box)
-            looks = sum(peak.looked for peak in ahead) + (track.looks if track else 0)
-            if looks < LOOKS:
-                curious.append((looks, head))
-        chosen = [head for _, head in sorted(curious, key=lambda each: each[0])[:allowed]]
-        for head in chosen:
+            head = track.ahead[-1]
+            if travelled((track.settled + track.ahead)[0].box, head.box):
+                occupancy.learn(head)
+            if travelled(track.origin, head.box):
+                # What stays where its track began may be the ghost of a thing that has left.
+                if not head.box.intersection(track.origin).area:
+                    self._hold.append(head.box)
+                # A thing that is only half in view is hard to name, so one look is kept for later.
+                if track.looks < LOOKS - head.door:
+                    curious.append(track)
+        heads = [track.ahead[-1] for track in sorted(curious, key=lambda t: t.looks)[:allowed]]
+        for head in heads:
             head.looked = True
-        return [_around(head.box).clipped(frame.size) for head in chosen]
+        return [_around(head.box).clipped(frame.size) for head in heads]
 
-    def _settle(
-        self, paths: list[tuple[Track | None, list[Peak]]], until: float
-    ) -> tuple[list[Sighting], list[int]]:
+    def _settle(self, until: float) -> tuple[list[Sighting], list[int]]:
         """Fix the paths up to this time. It returns their sightings, and the keys that ended."""
-        sightings: list[Sighting] = []
-        ended, self._tracks = [], []
-        for track, ahead in paths:
-            due = [peak for peak in ahead if peak.time <= until]
-            if track is None:
-                if not due:
-                    continue
-                track = Track(next(self._keys), due.pop(0), self._settings.stationary_seconds)
-            track.believed = track.believed or any(travelled(track.origin, p.box) for p in ahead)
-            sightings += track.report([s for p in due for s in track.extend(p, self._times)])
-            if ahead or self._layered - track.last.time <= self._settings.lost_seconds:
-                self._tracks.append(track)
-            elif track.believed:
-                ended.append(track.key)
+        sightings = [each for track in self._tracks for each in track.settle(until, self._times)]
+        # No later frame can be linked to a path that has been hidden since before this.
+        lost = self._layered - self._settings.lost_seconds
+        gone = [t for t in self._tracks if not t.ahead and t.settled[-1].time < lost]
+        self._tracks = [track for track in self._tracks if track not in gone]
         self._peaks = [peak for peak in self._peaks if peak.time > until]
-        oldest = min([until, *(track.last.time for track in self._tracks)])
+        oldest = min([until, *(t.settled[-1].time for t in self._tracks if t.settled)])
         self._times = [time for time in self._times if time > oldest]
-        return sightings, ended
+        return sightings, [track.key for track in gone if track.believed]
 
 
 def _around(box: Box) -> Box:
