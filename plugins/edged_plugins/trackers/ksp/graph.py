@@ -29,6 +29,8 @@ SWERVE = 0.4
 """The same for departing from a velocity that is known."""
 RESIZE = 0.2
 """The cost of a width or height that changes by a factor of e."""
+EMERGE = 0.05
+"""The same at a door, where a thing comes into view bit by bit."""
 RECOLOUR = 0.003
 """The cost of each level by which the colours change."""
 LINKED = -1e3
@@ -64,7 +66,8 @@ def _link(
             cost = a[STIFFNESS] * off / max(a[W] * a[H], b[W] * b[H]) / elapsed
             cost += hidden * (OUTSIDE if a[AT_DOOR] else EMPTY)
             if cost < dearest:
-                cost += RESIZE * (math.log(b[W] / a[W]) ** 2 + math.log(b[H] / a[H]) ** 2)
+                change = math.log(b[W] / a[W]) ** 2 + math.log(b[H] / a[H]) ** 2
+                cost += change * (EMERGE if a[AT_DOOR] and b[AT_DOOR] else RESIZE)
                 for k in range(COLOURS, len(a)):
                     cost += RECOLOUR * abs(b[k] - a[k])
             if cost < dearest:

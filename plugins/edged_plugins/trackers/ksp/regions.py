@@ -1,4 +1,4 @@
-"""The regions of a mask, with the pieces of one thing put together again."""
+"""The regions of a mask, with the pieces of one walker put together again."""
 
 from typing import NamedTuple
 
@@ -10,10 +10,8 @@ from edged_plugins.trackers.ksp.stature import Stature
 
 MOST_REGIONS = 48
 """In one mask. The largest are kept."""
-POST = 0.25
-"""The widest gap that a post cuts into a thing, in heights of that thing."""
-ALIGNED = 0.7
-"""The share of the smaller piece's rows or columns that the larger must span."""
+ALIGNED = 0.3
+"""The share of the narrower piece's columns that the other must span."""
 WHOLE = (0.7, 1.15)
 """The range of a whole walker's height, as a share of the usual."""
 
@@ -32,7 +30,7 @@ def find_regions(mask: Image, least: float, stature: Stature | None) -> list[Reg
     for blob in np.argsort(-blobs.areas, kind="stable")[:MOST_REGIONS].tolist():
         piece = Box(*blobs.boxes[blob].tolist())
         for index, (box, members) in enumerate(groups):
-            if _cut_by_post(box, piece) or (stature and _cut_across(box, piece, stature)):
+            if stature and _cut_across(box, piece, stature):
                 groups[index] = _union(box, piece), [*members, blob]
                 break
         else:
@@ -52,16 +50,9 @@ def _union(a: Box, b: Box) -> Box:
     return Box(x, y, max(a.x + a.w, b.x + b.w) - x, max(a.y + a.h, b.y + b.h) - y)
 
 
-def _cut_by_post(large: Box, small: Box) -> bool:
-    """Whether these are the two ends of a long thing, such as a car or a fox."""
-    both = _union(large, small)
-    gap, shared = both.w - large.w - small.w, large.h + small.h - both.h
-    return large.w > 0.9 * large.h and gap <= POST * large.h and shared >= ALIGNED * small.h
-
-
 def _cut_across(large: Box, small: Box, stature: Stature) -> bool:
     """Whether these are the top and the bottom of one walker."""
     both = _union(large, small)
     height, shared = stature.height(both.y + both.h), large.w + small.w - both.w
     fits = both.h <= WHOLE[1] * height and both.w <= 2 * stature.width * height
-    return fits and shared >= min(large.w, small.w) * (1 - ALIGNED)
+    return fits and shared >= ALIGNED * min(large.w, small.w)

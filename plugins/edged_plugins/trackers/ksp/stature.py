@@ -1,6 +1,6 @@
 """How large a walker is at each row of the picture, learned from those who walked alone."""
 
-from collections import defaultdict, deque
+from collections import deque
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +40,9 @@ class Stature(NamedTuple):
 class Statures:
     def __init__(self, rows: int) -> None:
         self._rows = rows
-        self._bands: dict[int, deque[tuple[float, ...]]] = defaultdict(
-            lambda: deque(maxlen=SAMPLES[1])
-        )
+        self._bands: list[deque[tuple[float, ...]]] = [
+            deque(maxlen=SAMPLES[1]) for _ in range(BANDS)
+        ]
         self._medians: dict[int, NDArray[np.float64]] = {}
         self._stale: set[int] = set()
         self._fitted: Stature | None = None
@@ -51,7 +51,7 @@ class Statures:
         """Take note of a whole region of this many pixels that has been seen to travel."""
         if UPRIGHT[0] <= box.h / box.w <= UPRIGHT[1]:
             feet = box.y + box.h
-            band = int(BANDS * feet / self._rows)
+            band = min(int(BANDS * feet / self._rows), BANDS - 1)
             self._bands[band].append((feet, box.h, box.w / box.h, area / box.h**2))
             if len(self._bands[band]) >= SAMPLES[0]:
                 self._stale.add(band)
@@ -76,6 +76,6 @@ class Statures:
             weights = counts / (1 + (errors / OUTLIER) ** 2)
             weights /= weights.sum()
         stature = Stature(height - slope * row, slope, weights @ widths, weights @ girths)
-        samples = [sample for band in self._bands.values() for sample in band]
+        samples = [sample for band in self._bands for sample in band]
         fitting = sum(abs(stature.height(y) / h - 1) <= 2 * OUTLIER for y, h, _, _ in samples)
         return stature if fitting >= max(AGREED * len(samples), 2 * SAMPLES[0]) else None

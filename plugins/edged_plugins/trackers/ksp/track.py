@@ -4,31 +4,41 @@ import bisect
 import math
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 from edged import Box, Sighting
 from edged_plugins.trackers.ksp.grid import Peak
+from edged_plugins.trackers.ksp.stature import UPRIGHT
 
-TRAVEL = 1.0
-"""How far a thing goes before it is believed, in its own shorter sides. Leaves stay put."""
+FAR_CELLS = 6
+"""A thing has travelled once it has gone its own shorter side, or, however large, this far."""
+LOOM = 0.5
+"""Or once a walker's feet have come nearer or gone further by this share of their height."""
 SAME_PLACE = 0.5
 """A thing whose box still overlaps an earlier one by this much has not moved."""
 HELD_BACK = 300
-"""The most sightings that wait for their track to be believed."""
+"""The most sightings that wait for their track to be believed. They wait without crops."""
 PACE_SECONDS = 0.9
 """Velocity is measured over this long: about a stride."""
 STEADY_SECONDS = 0.75
 """A box is the median of those this long before and after it, which outvotes a brief merge."""
 
 
-def travelled(first: Box, last: Box) -> bool:
-    """Whether the whole thing has moved, and not just grown or shrunk on one side."""
-    shifts = []
-    for start, length in ((0, 2), (1, 3)):
-        near = last[start] - first[start]
-        far = near + last[length] - first[length]
-        shifts.append(min(abs(near), abs(far)) if near * far > 0 else 0.0)
-    return math.hypot(*shifts) >= TRAVEL * min(last.w, last.h)
+def travelled(first: Peak, last: Peak) -> bool:
+    """Whether the whole thing has gone somewhere. Leaves stay put, and a region that only spreads
+    or shrinks on one side has not moved."""
+    a, b, shifts = first.box, last.box, []
+    for near, grown in (b.x - a.x, b.w - a.w), (b.y - a.y, b.h - a.h):
+        shifts.append(min(abs(near), abs(near + grown)) if near * (near + grown) > 0 else 0.0)
+    shift = math.hypot(*shifts)
+    cells = math.dist(first.cell, last.cell)
+    far = cells >= FAR_CELLS and shift >= math.dist(a.centre, b.centre) / 2
+    # One who walks straight at the camera, or away, keeps their head in place.
+    upright = all(UPRIGHT[0] <= box.h / box.w <= UPRIGHT[1] for box in (a, b))
+    nearer = (b.y + b.h - a.y - a.h) * math.copysign(1, b.h - a.h)
+    loomed = upright and cells >= FAR_CELLS / 2 and nearer >= LOOM * min(a.h, b.h)
+    return shift >= min(b.w, b.h) or far or loomed
 
 
 def _steadied(peak: Peak, path: Sequence[Peak]) -> Box:
@@ -44,7 +54,7 @@ def _steadied(peak: Peak, path: Sequence[Peak]) -> Box:
 
 class Track:
     def __init__(self, key: int, first: Peak, stationary_seconds: float) -> None:
-        self.key, self.origin = key, first.box
+        self.key, self.origin = key, first
         self.believed = False
         self.settled: list[Peak] = []
         """The latest of those that are fixed."""
@@ -71,7 +81,7 @@ class Track:
     def settle(self, until: float, times: Sequence[float]) -> list[Sighting]:
         """Fix the path up to a time. Once the track is believed, this returns a sighting for each
         frame on the way; `times` are those of the frames."""
-        self.believed = self.believed or any(travelled(self.origin, p.box) for p in self.ahead)
+        self.believed = self.believed or any(travelled(self.origin, p) for p in self.ahead)
         path, said = self.settled + self.ahead, []
         while self.ahead and self.ahead[0].time <= until:
             peak = self.ahead.pop(0)
@@ -79,7 +89,7 @@ class Track:
             self.settled = [p for p in self.settled if peak.time - p.time <= PACE_SECONDS] + [peak]
             self._looks += peak.looked
         if not self.believed:
-            self._unsaid += said
+            self._unsaid += (replace(each, crop=None) for each in said)
             return []
         said[:0] = self._unsaid
         self._unsaid.clear()

@@ -100,22 +100,21 @@ class KspTracker(Tracker):
             self._tracks.append(track)
 
     def _attend(self, frame: Frame, occupancy: Occupancy, allowed: int) -> list[Box]:
-        """Learn from the things in this frame that have moved, hold them, and choose the regions
-        to look at."""
+        """Hold the things that have moved, learn their sizes, and choose regions to look at."""
         self._hold, curious = [], []
         for track in self._tracks:
-            if not track.ahead or track.ahead[-1].time < frame.time:
+            path = track.settled + track.ahead
+            head, moved = path[-1], travelled(track.origin, path[-1])
+            # What stays where its track began may be the ghost of a thing that has left.
+            if moved and not head.box.intersection(track.origin.box).area:
+                self._hold.append(head.box)
+            if head.time < frame.time:
                 continue
-            head = track.ahead[-1]
-            if travelled((track.settled + track.ahead)[0].box, head.box):
+            if travelled(path[0], head):
                 occupancy.learn(head)
-            if travelled(track.origin, head.box):
-                # What stays where its track began may be the ghost of a thing that has left.
-                if not head.box.intersection(track.origin).area:
-                    self._hold.append(head.box)
-                # A thing that is only half in view is hard to name, so one look is kept for later.
-                if track.looks < LOOKS - head.door:
-                    curious.append(track)
+            # A thing that is only half in view is hard to name, so one look is kept for later.
+            if moved and track.looks < LOOKS - head.door:
+                curious.append(track)
         heads = [track.ahead[-1] for track in sorted(curious, key=lambda t: t.looks)[:allowed]]
         for head in heads:
             head.looked = True
