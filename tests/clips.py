@@ -21,9 +21,8 @@ def write_clip(path, frames, fps, codec="libx264", pixels="yuv420p", options=Non
         tick *= 1000
     with av.open(f"file:{path}", "w", container_options=muxing or {}) as container:
         stream = container.add_stream(codec, Fraction(fps).limit_denominator(1001), options)
-        stream.width, stream.height = first.size
-        stream.pix_fmt = pixels
         encoder = stream.codec_context
+        (encoder.width, encoder.height), encoder.pix_fmt = first.size, pixels
         encoder.gop_size, encoder.thread_count, encoder.time_base = max(1, round(fps)), 1, tick
         span = ColorRange.JPEG if pixels.startswith(("yuvj", "gray")) else ColorRange.MPEG
         for frame in itertools.chain([first], frames):

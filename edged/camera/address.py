@@ -26,7 +26,7 @@ def redact(text: str) -> str:
     parts: list[str] = []
     shown = 0
     for start, end in secrets:
-        if start >= shown:
+        if start > shown:
             parts += text[shown:start], HIDDEN
         shown = max(shown, end)
     return "".join(parts) + text[shown:]

@@ -13,6 +13,10 @@ EARLY = 0.6
 more so that rounding decides nothing."""
 ABOUT_AS_FAST = 0.75
 """A source whose step is this much of the wanted one is thinned only once it is a frame ahead."""
+PATIENCE = 2.0
+"""Seconds by which decoding may fall behind a camera."""
+DRIFT = 0.005
+"""How much slower than ours a camera's clock may run without seeming to be a backlog."""
 
 
 class Clock:
@@ -33,6 +37,30 @@ class Clock:
         self._stamp = stamp
         self._time = 0.0 if self._time is None else self._time + max(step, LEAST_STEP)
         return round(self._time, 9)
+
+
+class Backlog:
+    """Notices that frames are decoded later and later, so that only key frames should be."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        """How much later than the promptest frame the latest was."""
+        self._promptest, self._patience = math.inf, PATIENCE
+        self._last_gain = 0.0
+
+    @property
+    def too_long(self) -> bool:
+        return self.seconds > self._patience
+
+    def note(self, time: float, arrival: float) -> None:
+        delay = arrival - time * (1 + DRIFT)
+        if not self.too_long or delay - self._promptest < self.seconds:
+            self._last_gain = arrival
+        elif arrival - self._last_gain > PATIENCE:
+            # Skipping won nothing back, so it is the camera's clock that is slow.
+            self._promptest, self._patience = delay, 2 * self._patience
+        self._promptest = min(self._promptest, delay)
+        self.seconds = delay - self._promptest
 
 
 class Thinning:

@@ -19,6 +19,8 @@ State = Literal["connecting", "ok", "down", "paused", "ended"]
 
 FIRST_RETRY, LAST_RETRY = 0.5, 8.0
 """Seconds between attempts, doubling. A camera that is back is seen within ten seconds."""
+SILENT_SECONDS = 7.0
+"""A camera is down after so long without a picture, even if its source has not given up on it."""
 STEADY_SECONDS = 60.0
 """A connection this long ends the outage: the next fault is logged and retried soon."""
 REMINDER_SECONDS = 3600.0
@@ -37,8 +39,6 @@ class Feed:
     """A file or `demo:` plays in real time, and holds its place while paused."""
 
     def __init__(self, source: str, max_fps: float | None) -> None:
-        self.problem: str | None = None
-        """Why the camera is down, or why the source ended without playing."""
         self.dropped = 0
         """Frames that were replaced before they were taken."""
         self.connection = 0
@@ -49,6 +49,7 @@ class Feed:
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
         self._state: State = "connecting"
+        self._problem: str | None = None
         self._paused = self._stopped = self._woken = False
         self._source: Source | None = None
         self._waiting: _Arrival | None = None
@@ -63,7 +64,13 @@ class Feed:
         with self._changed:
             if self._state == "ended":
                 return "ok" if self._waiting else "ended"
-            return "paused" if self._paused else self._state
+            return "paused" if self._paused else "down" if self._silent() else self._state
+
+    @property
+    def problem(self) -> str | None:
+        """Why the camera is down, or why the source ended without playing."""
+        with self._changed:
+            return "the camera gives no pictures" if self._silent() else self._problem
 
     def start(self) -> None:
         self._thread.start()
@@ -91,7 +98,7 @@ class Feed:
         with self._changed:
             self._paused, self._waiting = True, None
             if self._live and self._state != "ended":
-                self._state, self.problem = "connecting", None
+                self._state, self._problem = "connecting", None
                 if self._source:
                     self._source.interrupt()
                     self._source = None
@@ -109,6 +116,12 @@ class Feed:
         if self._thread.is_alive():
             self._thread.join(STOP_SECONDS)
 
+    def _silent(self) -> bool:
+        if not (self._live and self._state == "ok" and self._latest):
+            return False
+        spacing = 1 / self._max_fps if self._max_fps else 0
+        return time.monotonic() - self._latest[1] > SILENT_SECONDS + spacing
+
     def _run(self) -> None:
         retry = FIRST_RETRY
         while self._await_resume():
@@ -121,7 +134,7 @@ class Feed:
                     self._logged.clear()
                 problem = str(error) if isinstance(error, EdgedError) else redact(repr(error))
                 if not self._live or isinstance(error, ConfigError):
-                    self.problem = problem
+                    self._problem = problem
                     break
                 self._go_down(problem)
                 self._sleep(retry)
@@ -182,14 +195,14 @@ class Feed:
         self.dropped += self._waiting is not None
         self._waiting = _Arrival(replace(frame, time=frame.time + offset), self._connections, now)
         self._latest = frame.time + offset, now
-        self._state, self.problem = "ok", None
+        self._state, self._problem = "ok", None
         self._changed.notify_all()
 
     def _go_down(self, problem: str) -> None:
         with self._changed:
             if self._paused:
                 return
-            self._state, self.problem = "down", problem
+            self._state, self._problem = "down", problem
         now = time.monotonic()
         if now - self._logged.get(problem, -math.inf) > REMINDER_SECONDS:
             self._logged[problem], self._owes_good_news = now, True

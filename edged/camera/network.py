@@ -1,17 +1,28 @@
 """RTSP and HTTP cameras."""
 
+import ssl
+
 import av
+from av.container import InputContainer
 
 from edged.camera.address import escaped, redact
+from edged.camera.pieces import SLICES, Joiner
 from edged.camera.stream import OPEN_SECONDS, QUICK_START, READ_SECONDS, Stream
 from edged.errors import EdgedError
 
 SCHEMES = "rtsp", "rtsps", "http", "https"
-RTSP = {"rtsp_transport": "tcp", "allowed_media_types": "video"}
+RTSP = QUICK_START | {"rtsp_transport": "tcp", "allowed_media_types": "video"}
 """UDP loses packets on Wi-Fi, and sound would hide that the picture has stalled."""
+IN_PIECES = {"fflags": "noparse+nofillin"}
+"""RTP's packets as they come, for the Joiner."""
+HTTP = QUICK_START | {"probesize": "1000000", "http_proxy": ""}
+"""Here the first bytes must tell the format. No proxy from the environment gets the pictures."""
+UNVERIFIED = "#unverified"
+"""At the end of an address, this accepts any certificate."""
 
 _LOGIN = "refused the login: check the user and password, and write a % in them as %25"
 _SILENT = "does not answer: check the address, and that the camera is on and on this network"
+_TLS = f", and if the camera signs its own certificate, end the address with {UNVERIFIED}"
 _PROBLEMS: dict[type[Exception], str] = {
     av.HTTPUnauthorizedError: _LOGIN,
     av.HTTPForbiddenError: _LOGIN,
@@ -26,12 +37,39 @@ _PROBLEMS: dict[type[Exception], str] = {
 def open_url(url: str) -> Stream:
     url = escaped(url)
     name = redact(url)
-    options = QUICK_START | RTSP if url.startswith("rtsp") else {"analyzeduration": "1"}
+    secure = url.startswith(("rtsps", "https"))
+    options = _trust(verify=not url.endswith(UNVERIFIED)) if secure else {}
+    url = url.removesuffix(UNVERIFIED)
+    if url.startswith("http"):
+        return Stream(name, _connect(url, name, options | HTTP))
+    container = _connect(url, name, options | RTSP | IN_PIECES)
+    codec = container.streams.video[0].codec_context.name
+    if codec in SLICES:
+        return Stream(name, container, Joiner(codec))
+    container.close()
+    return Stream(name, _connect(url, name, options | RTSP))
+
+
+def _trust(verify: bool) -> dict[str, str]:
+    """PyAV's own TLS library does not know where this system keeps its authorities."""
+    authorities = ssl.get_default_verify_paths().cafile
+    return {"tls_verify": str(int(verify))} | ({"ca_file": authorities} if authorities else {})
+
+
+def _connect(url: str, name: str, options: dict[str, str]) -> InputContainer:
     try:
         container = av.open(url, container_options=options, timeout=(OPEN_SECONDS, READ_SECONDS))
     except av.FFmpegError as error:
         # Only `strerror` is free of the password, so the error is not chained either.
         known = (problem for kind, problem in _PROBLEMS.items() if isinstance(error, kind))
-        problem = next(known, f"cannot be reached: {error.strerror}")
-        raise EdgedError(f"{name} {problem}") from None
-    return Stream(name, container)
+        hint = _TLS if options.get("tls_verify") == "1" else ""
+        otherwise = f"cannot be reached ({error.strerror}): check the host name{hint}"
+        raise EdgedError(f"{name} {next(known, otherwise)}") from None
+    if not container.streams.video or not container.streams.video[0].codec_context:
+        problem = "sends no video that edged can decode"
+    elif url.startswith("http") and (container.size or 0) > 0:
+        problem = "is a file, not a stream: download it, or give the address of the stream"
+    else:
+        return container
+    container.close()
+    raise EdgedError(f"{name} {problem}")

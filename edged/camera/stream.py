@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
+from typing import cast
 
 import av
 from av.container import InputContainer
 
 from edged.camera.base import Offer, Source
-from edged.camera.clock import Clock
+from edged.camera.clock import Backlog, Clock
+from edged.camera.pieces import Coded, Joiner
 from edged.camera.planes import Converter
 from edged.errors import EdgedError
 from edged.nouns.frame import Frame
@@ -28,56 +31,75 @@ STANDALONE = {"mjpeg", "rawvideo"}
 class Stream(Source):
     live = True
 
-    def __init__(self, name: str, container: InputContainer) -> None:
+    def __init__(self, name: str, container: InputContainer, joiner: Joiner | None = None) -> None:
+        """Give a joiner if the container's packets are pieces of frames."""
         super().__init__()
-        self._name, self._container = name, self._opened.enter_context(container)
-        if not container.streams.video or not container.streams.video[0].codec_context:
-            self._opened.close()
-            raise EdgedError(f"{name} sends no video that edged can decode")
+        self._name, self._joiner = name, joiner
+        self._container = self._opened.enter_context(container)
         self._stream = container.streams.video[0]
         self._decoder = self._stream.codec_context
         self._decoder.thread_count = 1
+        if self._decoder.name != "h264":
+            # Others paint grey until the first key frame. H.264 may build a picture without one.
+            self._decoder.skip_frame = "NONKEY"
         self._converter = Converter()
         self.fps = float(self._decoder.framerate or 0) or None
-        self._last_picture = time.monotonic()
+        self._barren_since: float | None = None
 
     def _offers(self) -> Iterator[Offer]:
+        return self._by_arrival() if self._decoder.name in STANDALONE else self._by_timestamp()
+
+    def _by_arrival(self) -> Iterator[Offer]:
+        """MJPEG over HTTP has no timestamps but those that FFmpeg invents."""
         clock = Clock(self.fps)
-        for packet in self._packets():
-            if self._decoder.name in STANDALONE:
-                # FFmpeg invents the timestamps of MJPEG, so go by arrival.
-                when = clock.tick(time.monotonic())
-                yield when, partial(self._standalone, when, packet)
-                continue
-            waited = time.monotonic() - self._last_picture
-            for picture in self._decode(packet):
-                when = clock.tick(picture.time, waited + JUMP)
+        for coded in self._coded():
+            when = clock.tick(time.monotonic())
+            yield when, partial(self._standalone, when, coded)
+
+    def _by_timestamp(self) -> Iterator[Offer]:
+        clock, backlog, before = Clock(self.fps), Backlog(), time.monotonic()
+        unit = float(self._stream.time_base or 0)
+        for coded in self._coded():
+            for picture in self._decode(coded):
+                now = time.monotonic()
+                stamp = None if picture.pts is None else picture.pts * unit
+                when = clock.tick(stamp, now - before + backlog.seconds + JUMP)
+                backlog.note(when, before := now)
+                self._decoder.skip_frame = "NONKEY" if backlog.too_long else "DEFAULT"
                 yield when, partial(self._converter.frame, when, picture)
 
-    def _packets(self) -> Iterator["av.Packet[av.VideoStream]"]:
+    def _coded(self) -> Iterator[Coded]:
+        # V4L2 lends memory that goes when the device closes, so none of its packets may be kept.
+        copies = (
+            Coded(bytes(packet), packet.pts)
+            for packet in self._container.demux(self._stream)
+            if packet.size
+        )
         try:
-            for packet in self._container.demux(self._stream):
+            for coded in self._opened.enter_context(closing(copies)):
                 if self._interrupted:
                     return
-                if time.monotonic() - self._last_picture > KEY_FRAME_SECONDS:
-                    raise EdgedError(f"{self._name} sends data but no picture: try H.264")
-                if packet.size:
-                    yield packet
+                yield from self._joiner.add(*coded) if self._joiner else [coded]
         except (av.ExitError, TimeoutError):
-            raise EdgedError(f"{self._name} stopped sending") from None
+            pass
         except av.FFmpegError as error:
             raise EdgedError(f"lost {self._name}: {error.strerror}") from None
         raise EdgedError(f"{self._name} stopped sending")
 
-    def _decode(self, packet: "av.Packet[av.VideoStream]") -> list[av.VideoFrame]:
+    def _decode(self, coded: Coded) -> list[av.VideoFrame]:
+        # A packet that is made by size has the padding that decoders read into.
+        packet = cast("av.Packet[av.VideoStream]", av.Packet(len(coded.data)))
+        packet.update(coded.data)
+        packet.pts = coded.stamp
         try:
             pictures = self._decoder.decode(packet)
         except av.FFmpegError:
-            return []  # The next key frame mends it.
-        if pictures:
-            self._last_picture = time.monotonic()
+            pictures = []  # The next key frame mends it.
+        self._barren_since = None if pictures else self._barren_since or time.monotonic()
+        if self._barren_since and time.monotonic() - self._barren_since > KEY_FRAME_SECONDS:
+            raise EdgedError(f"{self._name} sends data but no picture: set the camera to H.264")
         return pictures
 
-    def _standalone(self, when: float, packet: "av.Packet[av.VideoStream]") -> Frame | None:
-        pictures = self._decode(packet)
+    def _standalone(self, when: float, coded: Coded) -> Frame | None:
+        pictures = self._decode(coded)
         return self._converter.frame(when, pictures[0]) if pictures else None

@@ -19,6 +19,8 @@ from edged.nouns.frame import Frame
 
 NOT_VIDEO = {"tty", "bin", "xbin", "adf", "idf", "image2", "png_pipe", "bmp_pipe", "webp_pipe"}
 """FFmpeg would play text and single pictures too."""
+BARE = {"h264", "hevc"}
+"""Formats with no container, and so no timestamps."""
 LONGEST_GAP = 600.0
 """Seconds. Recorders leave out still stretches, but a longer step is a clock that was set."""
 SHORTFALL = 0.5
@@ -46,7 +48,10 @@ class VideoFile(Source):
             raise EdgedError(f"{self._name} holds no video")
         self._stream = films[0]
         self._stream.codec_context.thread_count = 1
-        self.fps = float(self._stream.average_rate or self._stream.guessed_rate or USUAL_FPS)
+        # For a bare stream FFmpeg's average is a constant. Its guess heeds what the stream states.
+        bare = self._container.format.name in BARE
+        average = None if bare else self._stream.average_rate
+        self.fps = float(average or self._stream.guessed_rate or USUAL_FPS)
         self._step = 1 / self.fps
         # AVI stores only the order of decoding, and FFmpeg shortens the duration of a cut one.
         self._avi = self._container.format.name == "avi"

@@ -80,9 +80,7 @@ _EFFICIENTDET = File(
 CATALOGUE = {
     "ssd": Entry("Detector: SSD MobileNet v1, trained on COCO", (_SSD, _COCO_LABELS), True),
     "mobilenet": Entry("Embeddings: MobileNet v1 0.5, 160 px", (_HALF, _IMAGENET_LABELS), True),
-    "mobilenet-small": Entry(
-        "Embeddings: MobileNet v1 0.25, 128 px", (_QUARTER, _IMAGENET_LABELS), True
-    ),
-    "mobilenet-v2": Entry("Embeddings: MobileNet v2, 224 px", (_V2, _IMAGENET_LABELS), True),
+    "mobilenet-small": Entry("Embeddings: MobileNet v1 0.25, 128 px", (_QUARTER, _IMAGENET_LABELS)),
+    "mobilenet-v2": Entry("Embeddings: MobileNet v2, 224 px", (_V2, _IMAGENET_LABELS)),
     "efficientdet": Entry("Detector: EfficientDet-Lite0, untested with edged", (_EFFICIENTDET,)),
 }

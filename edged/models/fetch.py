@@ -82,7 +82,7 @@ def _chunks(origin: Path | str) -> Iterator[bytes]:
         ) as stream:
             yield from iter(lambda: stream.read(CHUNK_BYTES), b"")
     except (OSError, HTTPException) as error:
-        cause = error.reason if isinstance(error, URLError) else error
+        cause = error.reason if type(error) is URLError else error
         reason = getattr(cause, "strerror", None) or cause
         hint = "" if local else "; without a network, install from a folder of the files"
         raise EdgedError(f"cannot get {origin}: {reason}{hint}") from error
