@@ -1,80 +1,170 @@
-"""Links the foreground's blobs from frame to frame."""
+"""One frame's way through the tracker."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import replace
 
-import lap
+import cv2
 import numpy as np
 
-from edged import Box, Foreground, Frame, Look, Sighting, Tracker, Tracking, overlaps
-from edged_plugins.trackers.blobs import find_blobs
-from edged_plugins.trackers.online import OnlineSettings
+from edged import Box, Foreground, Frame, Image, Look, Sighting, Tracker, Tracking
+from edged_plugins.trackers.online import OnlineSettings, births, detections, groups
+from edged_plugins.trackers.online.attention import Attention
+from edged_plugins.trackers.online.rest import Rest
+from edged_plugins.trackers.online.roster import Roster
+from edged_plugins.trackers.online.sizes import upright
+from edged_plugins.trackers.online.track import Track
+from edged_plugins.trackers.online.view import View, inside
 
-CONFIRM_SECONDS = 0.4
-LOOKS_A_TRACK = 2
-
-
-@dataclass
-class _Track:
-    key: int
-    box: Box
-    seen: float
-    anchor: tuple[float, Box]
-    path: list[Sighting] = field(default_factory=list)
-    confirmed: bool = False
-    looks: int = 0
+REST = 8.0
+"""Seconds in one place after which a track is no longer followed, only watched."""
+HOLD = 2.0
+"""Seconds in one place after which the motion model may judge it again: it might be a ghost."""
+HIDDEN = 0.3
+"""With less than this share of it in sight, a track's place is reported only afterwards."""
+LEFT = 0.4
+"""A lost track with less than this share of its box in the picture has left."""
+FLICKER = 0.15, 0.5
+"""Seconds that a candidate may go unseen, and one that the detector found."""
+MISSES = 3
+"""Looks in a row that find nothing, after which a track with little else for it ends."""
+SAMPLE = 0.3
+"""Seconds between two samples of a walker's size."""
+DETECTOR = 5.0
+"""Seconds without any look on offer, after which there seems to be no detector."""
 
 
 class OnlineTracker(Tracker):
     def __init__(self, settings: OnlineSettings) -> None:
         self._settings = settings
-        self._tracks: list[_Track] = []
-        self._keys = count(1)
+        self._roster: Roster | None = None
+        self._attention = Attention()
+        self._time = self._offered = -math.inf
+
+    def warm(self) -> None:
+        rehearsal = OnlineTracker(OnlineSettings())
+        texture = np.random.default_rng(0).integers(1, 256, (10, 10, 3))
+        for step in range(8):
+            rgb = np.zeros((48, 64, 3), np.uint8)
+            rgb[9:19, 3 * step + 5 : 3 * step + 15] = texture
+            mask = np.where(rgb[..., 0], 255, 0).astype(np.uint8)
+            rehearsal.update(Frame.from_rgb(step / 5, rgb), Foreground(mask, mask), (), 0)
+        assert rehearsal._roster
+        rehearsal._roster.add(Box(1.0, 1.0, 9.0, 9.0), View(Frame.from_rgb(0, rgb), mask, 0))
 
     def update(
         self, frame: Frame, foreground: Foreground, looks: Sequence[Look], allowed: int
     ) -> Tracking:
-        now, mask = frame.time, foreground.mask
-        blobs = find_blobs(mask)
-        large = (blobs.areas >= self._settings.min_area * mask.size) & (not foreground.relearning)
-        scale = frame.size[0] / mask.shape[1], frame.size[1] / mask.shape[0]
-        boxes = [Box(*row).scaled(*scale) for row in blobs.boxes[large].tolist()]
-        owners = np.full(len(boxes), -1)
-        if boxes and self._tracks:
-            costs = 1 - overlaps([track.box for track in self._tracks], boxes)
-            owners = lap.lapjv(costs, extend_cost=True, cost_limit=0.95)[2]
-        sightings: list[Sighting] = []
-        for box, owner in zip(boxes, owners, strict=True):
-            if owner < 0:
-                self._tracks.append(_Track(next(self._keys), box, now, (now, box)))
-            sightings += self._see(self._tracks[owner], box, now)
-        patience = self._settings.lost_seconds
-        gone = [t for t in self._tracks if now - t.seen > patience * t.confirmed]
-        self._tracks = [t for t in self._tracks if t not in gone]
-        real = [t for t in self._tracks if t.confirmed and t.seen == now]
-        curious = [t for t in real if t.looks < LOOKS_A_TRACK][:allowed]
-        for track in curious:
-            track.looks += 1
-        wanted = [_around(track.box).clipped(frame.size) for track in curious]
-        ended = [t.key for t in gone if t.confirmed]
-        return Tracking(sightings, ended, wanted, [t.box for t in real])
+        now, before, self._time = frame.time, self._time, frame.time
+        roster = self._roster = self._roster or Roster(foreground.mask.shape[::-1])
+        scale = frame.size[0] / roster.size[0], frame.size[1] / roster.size[1]
+        self._offered = now if allowed else self._offered
+        for look in looks:
+            self._apply(look, roster, (1 / scale[0], 1 / scale[1]))
+        mask = self._watch(frame, foreground, roster, before)
+        least, region = self._settings.min_area * mask.size, None
+        if any(roster) or cv2.countNonZero(mask) >= least:
+            view = View(frame, mask, before)
+            self._follow(roster, view, least)
+            region = self._attention.choose(roster, view) if allowed else None
+        tracks = [track for track in roster.tracks if track.key and track.seen == now]
+        sightings = [
+            Sighting(
+                track.key,
+                time,
+                box.clipped(roster.size).scaled(*scale),
+                stationary=time - track.anchor[0] >= self._settings.stationary_seconds,
+            )
+            for track in tracks
+            if track.sight >= HIDDEN
+            for time, box in track.untold()
+            if box.clipped(roster.size).area
+        ]
+        hold = [
+            t.box.scaled(*scale)
+            for t in tracks
+            if not t.rest and now - max(t.anchor[0], t.vouched) < HOLD
+        ]
+        ended, roster.ended = roster.ended, []
+        return Tracking(sightings, ended, [region.scaled(*scale)] if region else (), hold)
 
-    def _see(self, track: _Track, box: Box, now: float) -> list[Sighting]:
-        track.box, track.seen = box, now
-        moved = box.overlap(track.anchor[1]) < 0.5
-        if moved:
-            track.anchor = now, box
-        still = now - track.anchor[0] >= self._settings.stationary_seconds
-        track.path.append(Sighting(track.key, now, box, stationary=still))
-        track.confirmed |= moved and now - track.path[0].time >= CONFIRM_SECONDS
-        if not track.confirmed:
-            del track.path[:-100]
-            return []
-        path, track.path = track.path, []
-        return path
+    def _apply(self, look: Look, roster: Roster, scale: tuple[float, float]) -> None:
+        asked = self._attention.asked
+        if view := next((view for view in asked if view.time == look.time), None):
+            asked.remove(view)
+            found = [replace(each, box=each.box.scaled(*scale)) for each in look.detections]
+            detections.apply(Look(look.time, look.region.scaled(*scale), found), view, roster)
+
+    def _watch(self, frame: Frame, foreground: Foreground, roster: Roster, before: float) -> Image:
+        """Wake the resting tracks that stir, and give the mask without the others."""
+        # The size changes only if the motion plugin is swapped. Either way this makes a copy.
+        mask = cv2.resize(foreground.mask, roster.size, interpolation=cv2.INTER_NEAREST)
+        if foreground.relearning:
+            mask[:] = 0
+        for track in roster.tracks:
+            if track.rest:
+                covered = any(other.key and other.box.overlap(track.box) for other in roster)
+                if track.rest.watch(frame, mask, track.template, covered):
+                    track.stay(frame.time)
+                else:
+                    track.wake(before)
+        return mask
+
+    def _follow(self, roster: Roster, view: View, least: float) -> None:
+        now, sizes = view.time, roster.sizes
+        order = sorted(
+            roster,
+            key=lambda t: (not t.key and not t.firm, t.seen < view.before, -t.box.y - t.box.h),
+        )
+        for slot, track in enumerate(order, 1):
+            track.find(view, slot)
+        for track in order:
+            track.settle(view, sizes)
+        births.sow(roster, view, least)
+        for track in order:
+            if track.seen == now and not track.dropped:
+                groups.split(track, roster, view)
+                _sample(track, roster, view)
+        for track in roster:
+            if not track.key and track.seen == now:
+                births.judge(track, roster, view, now - self._offered < DETECTOR)
+        groups.join(roster, view)
+        for track in roster:
+            if self._is_gone(track, view):
+                roster.drop(track)
+            elif (
+                track.key
+                and track.pixels
+                and track.sight > 0.9
+                and now - max(track.anchor[0], track.woken) > REST
+            ):
+                track.rest = Rest(view, track.box, track.slot)
+
+    def _is_gone(self, track: Track, view: View) -> bool:
+        unseen = view.time - track.seen
+        if not unseen:
+            weak = track.moving < 0.3 * track.sight or not (track.firm or track.alone)
+            return track.misses >= MISSES and weak
+        if not track.key:
+            return unseen > FLICKER[track.firm]
+        return (
+            unseen > self._settings.lost_seconds or inside(track.box, Box(0, 0, *view.size)) < LEFT
+        )
 
 
-def _around(box: Box) -> Box:
-    side = 2 * max(box.w, box.h)
-    return Box(box.centre[0] - side / 2, box.centre[1] - side / 2, side, side)
+def _sample(track: Track, roster: Roster, view: View) -> None:
+    """Learn the size of a lone walker, and know it for one person if it has the usual size."""
+    box, now = track.box, view.time
+    if not (track.key and track.alone and track.moving > 0.7 and now - track.sampled > SAMPLE):
+        return
+    if (
+        track.category in (None, "person")
+        and upright(box)
+        and not view.at_border(box)
+        and now - track.anchor[0] < 1
+    ):
+        track.sampled = now
+        roster.sizes.learn(box)
+        track.person |= (
+            now - track.born > 1 and bool(roster.sizes.height(box)) and roster.sizes.fits(box)
+        )
