@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from edged.nouns.arrays import Image, Size
+from edged.nouns.arrays import Image
 from edged.nouns.box import Box
 from edged.nouns.observations import UNKNOWN, Category
 
@@ -37,14 +37,12 @@ class Opinion:
 class TrackRecord:
     id: int
     duration: float
-    box: Box
-    frame_size: Size
     label: str = UNKNOWN
     """As it is shown: the user's, else a learned one, else the pretrained model's."""
     category: Category = "unknown"
     pretrained: Opinion | None = None
     learned: Opinion | None = None
     name: str | None = None
-    owed: bool = False
-    """It was published, and its `end` was not yet."""
+    ending: dict[str, Any] | None = None
+    """While it is published and open: the `end` to publish after a crash."""
     crops: Sequence[Crop] = ()

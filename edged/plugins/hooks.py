@@ -21,7 +21,11 @@ class Settings(BaseModel):
     """Subclass it for a plugin's settings. Each field's docstring is shown to users."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
     )
 
 

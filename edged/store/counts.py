@@ -46,16 +46,12 @@ class Counts:
         self._db.run(f"UPDATE crossings SET label = :label {where}", values)
         return change
 
-    def rename(self, label: str, to: str) -> Totals:
-        """Count all crossings of one label under another. Returns the totals' change."""
-        change: Totals = Counter()
+    def rename(self, label: str, to: str) -> None:
+        """Count all crossings of one label under another."""
         sql = "DELETE FROM tallies WHERE label = ? RETURNING quarter, line, direction, count"
         for quarter, line, direction, count in self._db.run(sql, [label]).fetchall():
             self._tally(quarter, line, direction, to, count)
-            change[line, direction, label] -= count
-            change[line, direction, to] += count
         self._db.run("UPDATE crossings SET label = ? WHERE label = ?", [to, label])
-        return change
 
     def totals(self) -> Totals:
         sql = "SELECT line, direction, label, sum(count) FROM tallies GROUP BY 1, 2, 3"

@@ -1,4 +1,4 @@
-"""What users do to labels. Each change returns how it moved the crossing totals."""
+"""What users do to labels."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -36,7 +36,10 @@ class Labels:
         return None if label == UNKNOWN else label
 
     def give(self, tracks: Sequence[int], label: str | None) -> Totals:
-        """Set the user's label of these tracks, or with None take it back."""
+        """Set the user's label of these tracks, or with None take it back.
+
+        Returns how that moved the crossing totals.
+        """
         change: Totals = Counter()
         with self._db.transaction():
             for track in tracks:
@@ -48,12 +51,12 @@ class Labels:
             self._notes.raise_by("labels")
         return change
 
-    def rename(self, label: str, to: str) -> Totals:
+    def rename(self, label: str, to: str) -> None:
         with self._db.transaction():
             for column in "user_label", "seen_label", "learned_label", "guess_label":
                 self._db.run(f"UPDATE tracks SET {column} = ? WHERE {column} = ?", [to, label])
             self._notes.raise_by("labels")
-            return self._counts.rename(label, to)
+            self._counts.rename(label, to)
 
     def tracks_of(self, label: str) -> list[int]:
         """The tracks that users gave this label."""

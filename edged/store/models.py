@@ -93,5 +93,6 @@ class Models:
     def save_target(self, name: str, arrays: Arrays) -> None:
         self._db.run("INSERT OR REPLACE INTO targets VALUES (?, ?)", [name, pack_arrays(arrays)])
 
-    def drop_target(self, name: str) -> None:
-        self._db.run("DELETE FROM targets WHERE name = ?", [name])
+    def drop_target(self, name: str) -> bool:
+        """Returns whether it was there."""
+        return self._db.run("DELETE FROM targets WHERE name = ?", [name]).rowcount > 0

@@ -9,7 +9,7 @@ CREATE TABLE tracks (
     stored REAL NOT NULL,               -- on the store's own clock
     started REAL,                       -- Unix time
     duration REAL,
-    ending TEXT,                        -- JSON: box and frame size, while an `end` is owed
+    ending TEXT,                        -- JSON: its `end` event, while that is owed
     origin TEXT UNIQUE,                 -- a hash of an imported track's pictures
     folder TEXT,                        -- the folder that it was imported from
     name TEXT,

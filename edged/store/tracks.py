@@ -71,12 +71,11 @@ class Tracks:
 
     def save(self, record: TrackRecord, started: float, signature: bytes | None = None) -> None:
         """Keep what the camera has seen of a track so far. It began at Unix time `started`."""
-        ending = {"box": [round(side) for side in record.box], "frame_size": record.frame_size}
         seen = record.learned or record.pretrained
         columns = {
             "started": started,
             "duration": record.duration,
-            "ending": json.dumps(ending) if record.owed else None,
+            "ending": json.dumps(record.ending) if record.ending else None,
             "name": record.name,
             "category": record.category,
             "seen_label": seen.label if seen else UNKNOWN,
@@ -84,7 +83,8 @@ class Tracks:
         }
         with self._db.transaction():
             self.put(record.id, columns | opinion_columns(record.pretrained, record.learned))
-            self._crops.replace(record.id, record.crops)
+            if record.crops:
+                self._crops.replace(record.id, record.crops)
             if record.id >= self.next_id():
                 self._notes.set("last_track", record.id)
 
@@ -98,16 +98,20 @@ class Tracks:
         return track
 
     def get(self, track: int) -> sqlite3.Row | None:
-        found: sqlite3.Row | None
-        found = self._db.run("SELECT * FROM tracks WHERE id = ?", [track]).fetchone()
-        return found
+        rows: list[sqlite3.Row] = list(self._db.run("SELECT * FROM tracks WHERE id = ?", [track]))
+        return rows[0] if rows else None
 
     def ids(self) -> list[int]:
         return [track for (track,) in self._db.run("SELECT id FROM tracks ORDER BY id")]
 
-    def owed(self) -> list[sqlite3.Row]:
-        """Tracks that were published and never ended."""
-        return self._db.run("SELECT * FROM tracks WHERE ending IS NOT NULL").fetchall()
+    def owed(self) -> list[tuple[dict[str, Any], float]]:
+        """The `end` of each track that was published and never ended, with its Unix time."""
+        sql = "SELECT ending, started + duration FROM tracks WHERE ending IS NOT NULL ORDER BY id"
+        return [(json.loads(ending), time) for ending, time in self._db.run(sql)]
+
+    def settle(self, track: int) -> None:
+        """Its `end` is no longer owed."""
+        self._db.run("UPDATE tracks SET ending = NULL WHERE id = ?", [track])
 
     def for_learning(self, unlabelled: int = -1) -> list[LearningTrack]:
         """Tracks with crops, by id: all that users labelled, and so many of the newest others."""

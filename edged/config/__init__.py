@@ -1,0 +1,1 @@
+"""Settings: their types, and the one resolver that makes them."""

@@ -1,0 +1,1 @@
+"""Scene rules: zones, lines and masks."""
