@@ -3,6 +3,7 @@
 A row is `frame, id, x, y, w, h`, with frames from 1; further columns are ignored.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ def read_truth(path: Path) -> NDArray[np.float64]:
 
 
 def score(
-    truth: Path | ArrayLike, rows: ArrayLike, frames: range | None = None
+    truth: Path | ArrayLike, rows: ArrayLike, frames: Sequence[int] | None = None
 ) -> dict[str, float]:
     """HOTA with its two factors, MOTA and IDF1, over all frames or only the given ones."""
     tables = [read_truth(truth) if isinstance(truth, Path) else truth, rows]
