@@ -1,5 +1,6 @@
 """Frames from a live camera that FFmpeg has opened."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,6 +16,8 @@ from edged.camera.pieces import Coded, Joiner
 from edged.camera.planes import Converter
 from edged.errors import EdgedError
 from edged.nouns.frame import Frame
+
+log = logging.getLogger(__name__)
 
 OPEN_SECONDS, READ_SECONDS = 5.0, 3.0
 """How long a camera may be silent. FFmpeg's RTSP waits twice before it gives up."""
@@ -58,7 +61,7 @@ class Stream(Source):
 
     def _by_timestamp(self) -> Iterator[Offer]:
         clock, backlog, before = Clock(self.fps), Backlog(), time.monotonic()
-        unit = float(self._stream.time_base or 0)
+        unit, warned = float(self._stream.time_base or 0), False
         for coded in self._coded():
             for picture in self._decode(coded):
                 now = time.monotonic()
@@ -66,6 +69,9 @@ class Stream(Source):
                 when = clock.tick(stamp, now - before + backlog.seconds + JUMP)
                 backlog.note(when, before := now)
                 self._decoder.skip_frame = "NONKEY" if backlog.too_long else "DEFAULT"
+                if backlog.too_long and not warned:
+                    log.warning("decoding fell behind %s: its sub-stream costs less", self._name)
+                    warned = True
                 yield when, partial(self._converter.frame, when, picture)
 
     def _coded(self) -> Iterator[Coded]:

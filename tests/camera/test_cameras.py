@@ -1,19 +1,22 @@
 import itertools
 import subprocess
+import time
 import traceback
 
+import av
 import numpy as np
 import pytest
 
 from edged import EdgedError
-from edged.camera import device
+from edged.camera import clock, device, network
 from edged.camera import rpicam as pi
 from edged.camera.source import open_source
+from edged.camera.stream import Stream
 from edged.camera.video import read_video
 from edged.street import busy_street
 from tests.camera.mjpeg import jpeg
 from tests.clips import write_clip
-from tests.rtsp import free_port
+from tests.rtsp import free_port, street_clip
 
 
 def first(source, count, max_fps=None):
@@ -49,12 +52,25 @@ def test_rtsp_gives_the_very_frames_that_were_sent(rtsp_camera, tmp_path, codec,
     assert np.median(np.diff([frame.time for frame in got])) == pytest.approx(1 / 30, abs=1e-3)
 
 
-def test_rtsp_faults_name_their_fix(rtsp_camera):
+def test_a_reader_that_falls_behind_skips_to_a_key_frame(rtsp_camera, tmp_path, monkeypatch):
+    monkeypatch.setattr(clock, "PATIENCE", 0.5)
+    rtsp_camera.clip = street_clip(tmp_path / "clip.mp4", seconds=5)
+    with open_source(rtsp_camera.start().url) as source:
+        frames = iter(source)
+        next(frames)
+        time.sleep(2.1)
+        assert [next(frames).time for _ in range(3)] == pytest.approx([0.1, 1, 2], abs=0.06)
+
+
+def test_rtsp_faults_name_their_fix(rtsp_camera, monkeypatch):
     rtsp_camera.password = "hunter@2/#? 5%+"
     assert "refused the connection: check the port" in refusal(rtsp_camera.url)
     rtsp_camera.serve()
     assert "has no such stream" in refusal(rtsp_camera.url)
     assert "check the user and password" in refusal(rtsp_camera.url.replace("2/#", "3/#"))
+    rtsp_camera.freeze()
+    monkeypatch.setattr(network, "OPEN_SECONDS", 0.3)
+    assert "does not answer" in refusal(rtsp_camera.url)
 
 
 def test_an_rtsp_password_works_as_it_is_typed(rtsp_camera):
@@ -141,3 +157,12 @@ def test_device_faults_name_their_fix(tmp_path, monkeypatch):
     }.items():
         with pytest.raises(EdgedError, match=words):
             device.open_device(str(tmp_path / name))
+
+
+def test_the_raw_pixels_of_a_usb_camera_are_converted(tmp_path):
+    sent = list(busy_street(size=(160, 90)).frames(0.3))
+    clip = write_clip(tmp_path / "usb.nut", sent, 10, "rawvideo", "yuyv422")
+    with Stream("usb", av.open(clip)) as source:
+        got = list(itertools.islice(source, 3))
+    for one, other in zip(got, sent, strict=True):
+        assert np.abs(one.rgb().astype(int) - other.rgb()).mean() < 4

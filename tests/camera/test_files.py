@@ -187,6 +187,8 @@ def test_the_demo_takes_options():
         ("demo:?sed=1", "the options are size, fps, seed"),
         ("rpicam:?size=600x400", "multiple of 128"),
         ("ftp://me:secret@127.0.0.1/clip", "cannot read ftp://"),
+        ("rtsp://", "like rtsp://user:password@host"),
+        ("rtsp://me:secret/sub", "^write the camera's address like [^ ]*$"),
         ("", "is empty"),
     ],
 )
