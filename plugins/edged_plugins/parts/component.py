@@ -11,8 +11,9 @@ from edged_plugins.parts.matching import place, responses
 
 PART = 3
 """Fine cells across a part: about a head, on a person."""
-LEAST_CURVE = 0.01
-"""The least cost of a squared cell of movement. It keeps parts near their root."""
+LEAST_CURVE = 0.06
+"""The least cost of a squared cell of movement. Training windows fence their parts in, so without
+it the parts would learn to roam, and find something to like anywhere in a scan."""
 ASPECT_SPREAD = 0.35
 """How the log of width over height varies within one view of a class, as with a stride."""
 

@@ -133,6 +133,19 @@ class Level(NamedTuple):
     def take(self, which: NDArray[np.intp]) -> "Level":
         return Level(self.coarse[which], self.fine[which])
 
+    def windows(self, places: NDArray[np.intp], shape: tuple[int, int]) -> "Level":
+        """Those of this shape at `places` (n, 3): an image, a coarse row and a coarse column."""
+        image, top, left = places.T[:, :, None, None]
+        coarse, fine = (
+            cells[
+                image,
+                n * top + np.arange(n * shape[0])[:, None],
+                n * left + np.arange(n * shape[1]),
+            ]
+            for n, cells in enumerate(self, 1)
+        )
+        return Level(coarse, fine)
+
 
 def pyramid(grey: Image, steps: int, fewest: int) -> Iterator[tuple[float, Level]]:
     """Levels at `steps` scales an octave, while they have `fewest` coarse cells each way.

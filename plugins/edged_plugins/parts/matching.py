@@ -1,5 +1,6 @@
 """Filter responses, and the best place for each part by the generalised distance transform."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -83,3 +84,9 @@ def place(
     best, rows = transform(along, down[0], down[1], row, roots[0])
     top = rows[:, 0, 0]
     return best, np.column_stack([top, columns[np.arange(len(top)), 0, top]])
+
+
+def peaks(scores: Floats, most: int) -> NDArray[np.intp]:
+    """The image, row and column of the highest local maxima of `scores` (n, rows, columns)."""
+    tops = scores == [cv2.dilate(each, np.ones((3, 3), np.uint8)) for each in scores]
+    return np.argwhere(tops)[np.argsort(-scores[tops], kind="stable")[:most]]

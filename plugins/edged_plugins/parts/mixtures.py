@@ -12,7 +12,7 @@ from edged_plugins.parts.component import LEAST_CURVE, PART, Component
 from edged_plugins.parts.hog import CHANNELS
 from edged_plugins.parts.svm import USUAL
 
-SIDES = (3, 10)
+SIDES = (3, 12)
 """The fewest and the most cells along a root."""
 MOST_CLASSES = 1024
 LARGEST = 1e4

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from edged import overlaps
-from edged_plugins.parts.windows import WHOLE, Views
+from edged import Image, overlaps
+from edged_plugins.parts.hog import Level
+from edged_plugins.parts.windows import WHOLE, Views, collage
 
 POSITIVES = (120, 300)
 """Fewer than the first are made up to it with shifted copies; more than the second are thinned."""
@@ -14,6 +15,8 @@ NEGATIVES = 500
 """Whole crops of other things that are mined."""
 STRAYS = 300
 """Windows that lie badly on the class, or anywhere in other crops, as a detector meets them."""
+SCENE = 448
+"""Pixels across each of two collages of other things, in which 5,000 more windows are mined."""
 JITTER = 0.06
 """How far a tracker's box is off, as a share of its side."""
 ASTRAY = 0.35
@@ -29,6 +32,8 @@ class Samples:
     positive_folds: NDArray[np.intp]
     """0 or 1 for each view, the same for all of a track."""
     negative_folds: NDArray[np.intp]
+    scenes: Level
+    """For each fold, a picture without the class in it."""
 
 
 def _boxes(
@@ -40,7 +45,7 @@ def _boxes(
     return np.hstack([centres - sides / 2, sides])
 
 
-def draw(labels: NDArray[np.int8], tracks: NDArray[np.int64]) -> Samples:
+def draw(rows: Image, labels: NDArray[np.int8], tracks: NDArray[np.int64]) -> Samples:
     """Samples for the class with this column of labels, which has a positive."""
     random = np.random.default_rng(0)
     ours = random.permutation(np.flatnonzero(labels > 0))[: POSITIVES[1]]
@@ -56,6 +61,7 @@ def draw(labels: NDArray[np.int8], tracks: NDArray[np.int64]) -> Samples:
     folds = np.where(tracks < 0, np.arange(len(tracks)), tracks) % 2
     own = np.unique(tracks[ours])
     folds[ours] = np.searchsorted(own, tracks[ours]) % 2
+    scenes = Level.of(np.array([collage(rows, others[folds[others] == n], SCENE) for n in (0, 1)]))
     return Samples(
-        positives, negatives, len(others), folds[positives.crops], folds[negatives.crops]
+        positives, negatives, len(others), folds[positives.crops], folds[negatives.crops], scenes
     )

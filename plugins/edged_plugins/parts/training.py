@@ -14,22 +14,25 @@ from numpy.typing import NDArray
 from edged import Image
 from edged_plugins.parts.component import PART, Component
 from edged_plugins.parts.hog import CELL, CHANNELS, Floats, Level
+from edged_plugins.parts.matching import peaks
 from edged_plugins.parts.mixtures import SIDES
 from edged_plugins.parts.samples import Samples
 from edged_plugins.parts.svm import solve
 from edged_plugins.parts.windows import Views, aspects
 
-ROOT_CELLS = 30
-"""A root's area: a window of about 1,900 pixels, which is what a far object offers."""
+ROOT_CELLS = 42
+"""A root's area: a window of about 2,700 pixels, which is what a far object offers."""
 FEWEST = 6
 """Crops that it takes to earn a component."""
 ROOT_ROUNDS, PART_ROUNDS = 2, 2
 MINED = 250
 """The hardest negatives that join a component's cache each round."""
+SCANNED = 120
+"""Windows that each round takes from the scenes."""
 PRICE = 4.0
 """What it costs for all of a component's positives to fall a unit short of the margin. Below
 this the filters are little more than the class's mean; far above it they fit noise."""
-STIFFNESS = 0.05
+STIFFNESS = 0.1
 """The cost of a squared cell of movement, before the data have a say."""
 
 
@@ -72,6 +75,7 @@ class Trainee:
         both = Views.joined(samples.positives, samples.positives.mirrored())
         self._positives = both.cut(rows, component.shape)
         self._negatives = samples.negatives.cut(rows, component.shape)
+        self._folds = samples.negative_folds
         self._forget()
 
     def add_parts(self, count: int) -> None:
@@ -99,7 +103,17 @@ class Trainee:
         self.component = self.component.with_weights(weights, bias)
         self._cache, self._cached = self._cache[holding], self._cached[holding]
 
+    def _scan(self) -> None:
+        """Slide over the scenes as a detector would, and keep its worst mistakes as negatives."""
+        scenes = self._samples.scenes
+        places = peaks(self.component.match(scenes)[0], SCANNED)
+        found = scenes.windows(places, self.component.shape)
+        self._negatives = Level(*map(np.concatenate, zip(self._negatives, found, strict=True)))
+        self._folds = np.r_[self._folds, places[:, 0]]
+
     def _mine(self) -> None:
+        if self.component.root.any():
+            self._scan()
         scores, places = self.component.match(self._negatives)
         self._negative_places = places
         scores[self._cached] -= 1
@@ -119,7 +133,7 @@ class Trainee:
         under weights that were solved on the other half. Empty if that leaves nothing to learn."""
         samples = self._samples
         ours = samples.positive_folds[self._members] == fold
-        theirs = samples.negative_folds[self._cached] == fold
+        theirs = self._folds[self._cached] == fold
         if ours.all() or theirs.all():
             return np.zeros(0, np.float32), np.zeros(0, np.float32)
         weights, bias, _ = self._solve(self._vectors[~ours], self._cache[~theirs])

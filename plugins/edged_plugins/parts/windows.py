@@ -1,5 +1,6 @@
 """Crops as small rows of bytes, and the windows that are cut from them."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,9 +13,11 @@ from edged import Image
 from edged_plugins.parts.hog import CELL, Floats, Level
 
 PIXELS = 3072
-"""The most that a row holds: half as many again as a window has. 30,000 rows take 92 MB."""
+"""The most that a row holds: a few more than a window has. 30,000 rows take 92 MB."""
 LONGEST = 255
 """A row's first two bytes are its height and width."""
+STRIPS = (64, 96, 144)
+"""Pixels that the rows of a collage are high: from about a window to twice that."""
 WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 
@@ -36,6 +39,29 @@ def pack(crops: Sequence[Image]) -> Image:
 def aspects(rows: Image) -> Floats:
     """The log of each crop's width over its height."""
     return np.log(rows[:, 1].astype(np.float32) / rows[:, 0])
+
+
+def collage(rows: Image, crops: NDArray[np.intp], side: int) -> Image:
+    """A square grey picture that is tiled with these crops, at a few sizes. Black without any."""
+    picture = np.zeros((side, side), np.uint8)
+    tiles, top = itertools.cycle(crops), 0
+    for height in itertools.cycle(STRIPS):
+        left = 0
+        while len(crops) and left < side:
+            grey = _grey(rows[next(tiles)])
+            width = max(round(height * grey.shape[1] / len(grey)), CELL)
+            room = picture[top : top + height, left : left + width]
+            room[:] = cv2.resize(grey, (min(width, side), height))[: len(room), : room.shape[1]]
+            left += width
+        top += height
+        if top >= side:
+            break
+    return picture
+
+
+def _grey(row: Image) -> Image:
+    height, width = row[:2].tolist()
+    return row[2 : 2 + height * width].reshape(height, width)
 
 
 class Views(NamedTuple):
@@ -68,7 +94,7 @@ class Views(NamedTuple):
         maps[:, :, 2] = self.boxes[:, :2] * sizes + (steps - 1) / 2
         images = np.empty((len(sizes), height, width), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        for image, crop, (w, h), to in zip(images, self.crops, sizes.tolist(), maps, strict=True):
-            grey = rows[crop, 2 : 2 + h * w].reshape(h, w)
+        for image, crop, to in zip(images, self.crops, maps, strict=True):
+            grey = _grey(rows[crop])
             cv2.warpAffine(grey, to, (width, height), image, flags, cv2.BORDER_REPLICATE)
         return Level.of(images)

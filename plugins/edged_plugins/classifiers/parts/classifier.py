@@ -36,7 +36,7 @@ class PartsClassifier(Classifier):
         for column in labels.T:
             mixture = []
             if (column > 0).any():
-                samples = draw(column, examples.tracks)
+                samples = draw(examples.features, column, examples.tracks)
                 mixture = train(
                     examples.features, samples, self._settings.components, self._settings.parts
                 )

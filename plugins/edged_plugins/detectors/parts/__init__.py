@@ -19,7 +19,10 @@ def _build(settings: PartsDetectorSettings, context: Context) -> Detector:
         raise Unavailable("the parts detector has no model yet: label some tracks and retrain")
     from edged_plugins.detectors.parts.detector import PartsDetector
 
-    return PartsDetector(settings, model)
+    try:
+        return PartsDetector(settings, model)
+    except (KeyError, ValueError) as error:
+        raise Unavailable(f"the parts detector cannot use its model ({error}): retrain") from error
 
 
 @hookimpl

@@ -10,10 +10,14 @@ from edged import Box, Detection, Detector, Image, Model
 from edged_plugins.detectors.parts import PartsDetectorSettings
 from edged_plugins.parts.component import Component
 from edged_plugins.parts.hog import CELL, Level, pyramid
+from edged_plugins.parts.matching import peaks
 from edged_plugins.parts.mixtures import SIDES, Mixtures
 from edged_plugins.parts.training import warm
 
-LEAST_MARGIN = -0.3
+EVEN_MARGIN = 0.7
+"""The margin at which a window is as likely right as wrong. It is far above the classifier's,
+since nearly all of a scan's thousands of windows are empty."""
+LEAST_MARGIN = 0.3
 """Weaker windows are not reported. Their scores would lie well below a half."""
 ENLARGEMENT = 2.0
 """The most that a small region is enlarged. Beyond it, parts would see only blur."""
@@ -56,9 +60,7 @@ class PartsDetector(Detector):
                 for (x, y, w, h), margin in _windows(component, level):
                     box = Box(x * cell - RIM, y * cell - RIM, w * cell, h * cell)
                     box = box.scaled(1 / zoom, 1 / zoom).clipped((width, height))
-                    # The classifier's offset is left out: it is for even odds, and nearly every
-                    # window of a scan is empty.
-                    score = (1 + math.tanh(self._slope * margin / 2)) / 2
+                    score = (1 + math.tanh(self._slope * (margin - EVEN_MARGIN) / 2)) / 2
                     found.append(Detection(box, label, score, category))
         return _distinct(found)
 
@@ -68,13 +70,13 @@ def _windows(component: Component, level: Level) -> Iterator[tuple[Box, float]]:
     rows, columns = component.shape
     if level.coarse.shape[1] < rows or level.coarse.shape[2] < columns:
         return
-    margins = component.either_way(level)[0]
-    peaks = (margins > LEAST_MARGIN) & (margins == cv2.dilate(margins, np.ones((3, 3), np.uint8)))
+    margins = component.either_way(level)
     # A root's sides are whole cells; its boxes had this shape before they were stretched to it.
     stretch = math.exp(float(np.clip(component.aspect - math.log(columns / rows), -1, 1)) / 2)
     w, h = columns * stretch, rows / stretch
-    for y, x in np.argwhere(peaks)[np.argsort(-margins[peaks])[:CANDIDATES]].tolist():
-        yield Box(x + (columns - w) / 2, y + (rows - h) / 2, w, h), float(margins[y, x])
+    for _, y, x in peaks(margins, CANDIDATES).tolist():
+        if (margin := float(margins[0, y, x])) > LEAST_MARGIN:
+            yield Box(x + (columns - w) / 2, y + (rows - h) / 2, w, h), margin
 
 
 def _distinct(found: list[Detection]) -> list[Detection]:
