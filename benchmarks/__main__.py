@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-SUITES = ["masks", "tracks", "classes", "target", "sources"]
+SUITES = ["masks", "tracks", "classes", "target", "sources", "ksp", "parts"]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
