@@ -33,6 +33,10 @@ EMERGE = 0.05
 """The same at a door, where a thing comes into view bit by bit."""
 RECOLOUR = 0.003
 """The cost of each level by which the colours change."""
+GAPS = (1e-6, 0.2, 0.5, 1.0, 1.5, 2.2, 4.0, math.inf)
+"""Links are sorted by the seconds that they hide for, up to each of these."""
+CHOICES = 3
+"""A peak keeps its cheapest links of each sort. That bounds the work in a crowd or in snow."""
 LINKED = -1e3
 """The cost of starting where the last window ended: so low that a path always does."""
 
@@ -47,34 +51,45 @@ def _row(peak: Peak) -> tuple[float, ...]:
 
 
 @kernel
+def _step(a: Costs, b: Costs, speed: float, dearest: float) -> float:
+    """The cost of the link between two rows, or at least `dearest` if there is none."""
+    elapsed = b[TIME] - a[TIME]
+    if elapsed <= 0 or max(abs(b[COLUMN] - a[COLUMN]), abs(b[ROW] - a[ROW])) >= speed * elapsed + 1:
+        return dearest
+    off = (b[X] - a[X] - a[ACROSS] * elapsed) ** 2 + (b[Y] - a[Y] - a[DOWN] * elapsed) ** 2
+    cost: float = a[STIFFNESS] * off / (max(a[W] * a[H], b[W] * b[H]) * elapsed)
+    cost += max(elapsed - b[SECONDS], 0.0) * (OUTSIDE if a[AT_DOOR] else EMPTY)
+    if cost < dearest:
+        change = math.log(b[W] / a[W]) ** 2 + math.log(b[H] / a[H]) ** 2
+        cost += change * (EMERGE if a[AT_DOOR] and b[AT_DOOR] else RESIZE)
+        for k in range(COLOURS, len(a)):
+            cost += RECOLOUR * abs(b[k] - a[k])
+    return cost
+
+
+@kernel
 def _link(
     table: Costs, first: int, speed: float, patience: float, dearest: float
-) -> tuple[Indices, Indices, Costs]:
-    """Origins, targets and costs of the links that cost less than `dearest` and lead to a row of
-    `table` (peaks, columns) from `first` on. A link covers up to `speed` cells a second, and hides
-    for up to `patience` seconds."""
-    origins, targets, steps = [0][:0], [0][:0], [0.0][:0]
+) -> tuple[Indices, Costs]:
+    """Targets and costs (peaks, gaps, CHOICES) of the cheapest links from each row of `table` to
+    the rows from `first` on, which are in order of time. Unused places cost `dearest`. A link
+    covers up to `speed` cells a second, and hides for up to `patience` seconds."""
+    targets = np.zeros((len(table), len(GAPS), CHOICES), np.int64)
+    steps = np.full(targets.shape, dearest)
     for i in range(len(table)):
+        gap = 0
         for j in range(max(i + 1, first), len(table)):
-            a, b = table[i], table[j]
-            elapsed = b[TIME] - a[TIME]
-            hidden = max(elapsed - b[SECONDS], 0.0)
-            cells = max(abs(b[COLUMN] - a[COLUMN]), abs(b[ROW] - a[ROW]))
-            if elapsed <= 0 or hidden > patience + 1e-6 or cells > math.ceil(speed * elapsed):
-                continue
-            off = (b[X] - a[X] - a[ACROSS] * elapsed) ** 2 + (b[Y] - a[Y] - a[DOWN] * elapsed) ** 2
-            cost = a[STIFFNESS] * off / max(a[W] * a[H], b[W] * b[H]) / elapsed
-            cost += hidden * (OUTSIDE if a[AT_DOOR] else EMPTY)
-            if cost < dearest:
-                change = math.log(b[W] / a[W]) ** 2 + math.log(b[H] / a[H]) ** 2
-                cost += change * (EMERGE if a[AT_DOOR] and b[AT_DOOR] else RESIZE)
-                for k in range(COLOURS, len(a)):
-                    cost += RECOLOUR * abs(b[k] - a[k])
-            if cost < dearest:
-                origins.append(i)
-                targets.append(j)
-                steps.append(cost)
-    return np.array(origins), np.array(targets), np.array(steps)
+            hidden = table[j, TIME] - table[j, SECONDS] - table[i, TIME]
+            if hidden > patience + GAPS[0]:
+                break
+            while hidden > GAPS[gap]:
+                gap += 1
+            cost, target = _step(table[i], table[j], speed, steps[i, gap, -1]), j
+            for rank in range(CHOICES):
+                if cost < steps[i, gap, rank]:
+                    cost, steps[i, gap, rank] = steps[i, gap, rank], cost
+                    target, targets[i, gap, rank] = targets[i, gap, rank], target
+    return targets, steps
 
 
 def build(peaks: Sequence[Peak], linked: int, now: float, settings: KspSettings) -> Graph:
@@ -88,5 +103,9 @@ def build(peaks: Sequence[Peak], linked: int, now: float, settings: KspSettings)
     # The last layer is free to all, and a path may wait for it in empty cells.
     ends = np.minimum(starts, EMPTY * (now - table[:, TIME]))
     starts[:linked] = LINKED
-    links = _link(table, linked, settings.max_speed * CELLS, settings.lost_seconds, 2 * price)
+    # A link that costs more than an end and a start is never taken.
+    speed, dearest = settings.max_speed * CELLS, 2 * price
+    targets, steps = _link(table, linked, speed, settings.lost_seconds, dearest)
+    used = steps < dearest
+    links = np.nonzero(used)[0], targets[used], steps[used]
     return Graph(np.log(1 / occupancy - 1) * table[:, SECONDS], starts, ends, *links)

@@ -1,6 +1,6 @@
 """Reduces a foreground mask to one peak of occupancy for each object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import cv2
 
@@ -32,10 +32,12 @@ class Occupancy:
         self._grid = Grid(mask, settings.doors)
         self._statures = Statures(mask[1])
 
-    def learn(self, peak: Peak) -> None:
-        """Take note of a peak on the path of something that travels."""
-        if peak.area and not peak.door:
-            self._statures.learn(peak.box.scaled(1 / self._scale[0], 1 / self._scale[1]), peak.area)
+    def learn(self, peaks: Iterable[Peak]) -> None:
+        """Take note of peaks on the path of something that travels."""
+        for peak in peaks:
+            if peak.area and not peak.door:
+                box = peak.box.scaled(1 / self._scale[0], 1 / self._scale[1])
+                self._statures.learn(box, peak.area)
 
     def peaks(self, frame: Frame, foreground: Foreground, seconds: float) -> list[Peak]:
         if foreground.relearning or cv2.countNonZero(foreground.mask) < self._least:

@@ -43,15 +43,17 @@ def _search(
     free: NDArray[np.bool_],
     potentials: Costs,
 ) -> Indices:
-    """Dijkstra's search from vertex 0 along the `free` arcs. Vertex v has `arcs[first[v] :
-    first[v + 1]]`. It returns the arc that reaches each vertex, or -1, and turns `potentials`,
-    under which no free arc costs less than nothing, into the new distances."""
+    """Dijkstra's search from the first vertex to the last along the `free` arcs. Vertex v has
+    `arcs[first[v] : first[v + 1]]`. It returns the arc that reaches each vertex. No free arc costs
+    less than nothing under `potentials`; they are kept so, and the last becomes the path's cost."""
     distances = np.full(len(potentials), np.inf)
     through = np.full(len(potentials), -1)
     distances[0] = 0.0
     queue = [(0.0, 0)]
     while queue:
         distance, vertex = heapq.heappop(queue)
+        if vertex == len(potentials) - 1:
+            break
         if distance > distances[vertex]:
             continue
         for at in range(first[vertex], first[vertex + 1]):
@@ -63,7 +65,7 @@ def _search(
                     distances[head], through[head] = further, arc
                     heapq.heappush(queue, (further, head))
     for vertex in range(len(potentials)):
-        potentials[vertex] += distances[vertex]
+        potentials[vertex] += min(distances[vertex], distances[-1])
     return through
 
 

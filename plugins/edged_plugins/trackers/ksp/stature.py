@@ -12,7 +12,7 @@ UPRIGHT = (1.8, 4.5)
 """The range of a walker's height over their width."""
 BANDS = 24
 """Of rows. Each keeps its own samples, so a busy pavement does not crowd out the rest."""
-SAMPLES = (4, 30)
+SAMPLES = (6, 60)
 """The fewest samples that a band needs to count, and the most that it keeps."""
 OUTLIER = 0.08
 """A band whose height is off the line by this share counts half."""

@@ -20,8 +20,8 @@ LAYER_SECONDS = 0.075
 """The least time between layers. The frames between them get boxes by interpolation."""
 LONGEST_LAYER = 1.0
 """Seconds that one layer can stand for, so that a lone blob after a stall earns no track."""
-STRIDE_SECONDS = 0.4
-"""Between two solutions of the window."""
+OVERLAP = 5
+"""The windows that each layer is solved in."""
 CROP_SECONDS = 0.3
 """Between two layers whose peaks are cut out."""
 CROP_SIDE = 128
@@ -33,7 +33,7 @@ LOOKS = 2
 class KspTracker(Tracker):
     def __init__(self, settings: KspSettings) -> None:
         self._settings = settings
-        self._stride = min(STRIDE_SECONDS, settings.delay / 4)
+        self._stride = settings.delay / OVERLAP
         self._occupancy: Occupancy | None = None
         self._keys = count(1)
         self._tracks: list[Track] = []
@@ -64,9 +64,9 @@ class KspTracker(Tracker):
         self._add_layer(frame, self._occupancy.peaks(frame, foreground, seconds))
         if now - self._solved < self._stride:
             return Tracking(hold=self._hold)
-        self._solved = now
         self._solve()
         wanted = self._attend(frame, self._occupancy, allowed)
+        self._solved = now
         sightings, ended = self._settle(now - self._settings.delay + self._stride)
         return Tracking(sightings, ended, wanted, self._hold)
 
@@ -108,12 +108,10 @@ class KspTracker(Tracker):
             # What stays where its track began may be the ghost of a thing that has left.
             if moved and not head.box.intersection(track.origin.box).area:
                 self._hold.append(head.box)
-            if head.time < frame.time:
-                continue
             if travelled(path[0], head):
-                occupancy.learn(head)
+                occupancy.learn(peak for peak in track.ahead if peak.time > self._solved)
             # A thing that is only half in view is hard to name, so one look is kept for later.
-            if moved and track.looks < LOOKS - head.door:
+            if moved and head.time == frame.time and track.looks < LOOKS - head.door:
                 curious.append(track)
         heads = [track.ahead[-1] for track in sorted(curious, key=lambda t: t.looks)[:allowed]]
         for head in heads:
