@@ -1,72 +1,123 @@
-"""What the empty scene looks like: a ring of past pictures, and each pixel's bandwidth."""
+"""What the empty scene looks like: a ring of past pictures, their mean, and their scatter."""
+
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy import float32, uint8
+from numpy.typing import NDArray
 
 from edged import Image
+from edged_plugins.kernel import kernel
 from edged_plugins.motion.bayes import density
-from edged_plugins.motion.bayes.density import CHANNELS
+from edged_plugins.motion.bayes.features import CHANNELS, grey_of, scale
 
-OFFSETS = (
-    *((0, 0), (1, 0), (0, 0), (0, 1), (0, 0), (-1, 0), (0, 0), (0, -1)),
-    *((0, 0), (2, 1), (0, 0), (-1, 2), (0, 0), (-2, -1), (0, 0), (1, -2)),
-)
-"""Pixels across and down at which each sample is read: the density's kernel over position."""
-FLOOR = 12.0
-SLOPE = 2.5
-FIRST_USUAL = 4.0
+SAMPLES = 16
+"""Past pictures in the ring."""
+OFFSETS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
+"""Cells across and down at which every other sample is read: the kernel over position."""
+FIRST_USUAL = 3.0
+"""The usual distance until one has been measured: that of a fair camera."""
 USUAL_SECONDS = 10.0
-PACE = 1.0
-QUICK = 0.2
+"""The memory of the usual distance: a few gusts or waves."""
+MEAN_SECONDS = 3.0
+"""The memory of the mean picture, which must keep up with the light."""
+PACE = 0.2
+"""Seconds between lessons. Frames closer than this say little that is new."""
+SPREAD = 3
+"""Cells across which the usual distance is averaged: what stirs here may stir next door."""
+LEAP = 6.0, 2.0
+"""A lesson's distance counts up to a + b * usual, so that a missed object does not dull a cell."""
 
 
 class Background:
-    def __init__(self, luma: Image, features: Image, history: float) -> None:
-        height, width = luma.shape
-        margin = 2 * width + 2
-        self._ring = np.zeros((len(OFFSETS), CHANNELS, luma.size + 2 * margin), np.uint8)
-        self._starts = np.array([margin + down * width + across for across, down in OFFSETS])
-        self._samples = self._ring[..., margin:-margin].reshape(-1, CHANNELS, height, width)
+    """While it is young it learns faster, so that all it has seen counts alike."""
+
+    def __init__(self, time: float, luma: Image, features: Image, history: float) -> None:
+        _, height, width = features.shape
+        margin = width + 1
+        self._ring = np.zeros((SAMPLES, CHANNELS, height * width + 2 * margin), uint8)
+        self._starts = np.full(SAMPLES, margin)
+        self._starts[1::2] += np.resize([x + y * width for x, y in OFFSETS], SAMPLES // 2)
+        self._samples = self._ring[..., margin:-margin].reshape(-1, *features.shape)
         self._samples[:] = features
-        self._usual = np.full(luma.shape, FIRST_USUAL, np.float32)
-        self._distance = np.zeros_like(luma)
-        self._interval = history / len(OFFSETS)
-        self._taken = 0
-        self._sampled = self._learned = 0.0
-        self._mean = luma.astype(np.float32)
-        self.luma = luma.copy()
+        self._usual = np.full((height, width), FIRST_USUAL, float32)
+        self._plate = luma.astype(float32)
+        self._history, self._taken = history, 0
+        self._born = self._sampled = self._learned = time
+        self.mean = features.astype(float32)
+        """The mean features, (5, h, w)."""
+        self._publish()
 
-    def compare(self, features: Image, threshold: float) -> Image:
-        """How strange each pixel is, `density.EVEN` being the threshold."""
-        distance, strange = self._distance.ravel(), np.empty_like(self._distance)
-        density.nearest(features.reshape(CHANNELS, -1), self._ring, self._starts, distance)
-        floor, slope = FLOOR * threshold, SLOPE * threshold
-        density.strangeness(distance, self._usual.ravel(), floor, slope, strange.ravel())
-        return strange
+    def distance(self, features: Image) -> Image:
+        """How far (h, w) each cell is from its nearest samples."""
+        distance = np.empty(features.shape[1:], uint8)
+        density.nearest(features.reshape(CHANNELS, -1), self._ring, self._starts, distance.ravel())
+        return distance
 
-    def due(self, age: float) -> bool:
-        return age - self._learned >= min(QUICK, age / 16)
+    def due(self, time: float) -> bool:
+        """Whether a picture of this time is worth learning."""
+        return time > self._learned + min(PACE, (time - self._born) / SAMPLES) * 0.9
 
-    def learn(self, age: float, luma: Image, features: Image, free: Image) -> None:
-        """Learn the `free` pixels of the picture last compared, `age` seconds after the first."""
-        passed, self._learned = age - self._learned, age
-        rate = min(0.5, passed / min(USUAL_SECONDS, age * PACE))
-        cv2.accumulateWeighted(self._distance, self._usual, rate, free)
-        cv2.accumulateWeighted(luma, self._mean, min(0.5, 3 * rate), free)
-        self.luma = cv2.convertScaleAbs(self._mean)
-        if age - self._sampled >= min(self._interval, age / len(OFFSETS)):
-            self._sampled = age
-            self._taken += 1
-            for plane, sample in zip(
-                features, self._samples[self._taken % len(OFFSETS)], strict=True
-            ):
-                cv2.copyTo(plane, free, sample)
+    def learn(
+        self, time: float, luma: Image, features: Image, distance: Image, free: Image
+    ) -> None:
+        """Learn the `free` cells of a picture that lay at this `distance`."""
+        age, passed, self._learned = time - self._born, time - self._learned, time
+        slow = min(0.5, passed / min(USUAL_SECONDS, age))
+        quick = min(0.5, passed / min(MEAN_SECONDS, age / 3))
+        counted = np.minimum(distance, LEAP[0] + LEAP[1] * self._usual)
+        cv2.accumulateWeighted(counted, self._usual, slow, free)
+        self._blend(luma, features, free, quick)
+        if time - self._sampled >= min(self._history, age) / SAMPLES:
+            self._sampled, self._taken = time, self._taken + 1
+            self._store(features, free, self._taken % SAMPLES)
 
     def replace(self, luma: Image, features: Image, where: Image) -> None:
-        """Take these pixels for background at once."""
-        x, y, w, h = cv2.boundingRect(where)
-        part = np.s_[..., y : y + h, x : x + w]
-        inside = where[part] > 0
-        np.copyto(self._samples[::2][part], features[part], where=inside)
-        np.copyto(self._mean[part], luma[part], where=inside)
-        np.copyto(self.luma[part], luma[part], where=inside)
+        """Take these cells for background at once, without forgetting what they were before."""
+        for slot in range(0, SAMPLES, 4):
+            self._store(features, where, slot)
+        self._blend(luma, features, where, 1.0)
+
+    def start_over(self, time: float, luma: Image, features: Image, where: Image) -> None:
+        """Forget what these cells were, and learn as fast as at first."""
+        for slot in range(SAMPLES):
+            self._store(features, where, slot)
+        self._blend(luma, features, where, 1.0)
+        self._born = self._sampled = self._learned = time
+
+    def relight(self, gain: NDArray[Any]) -> None:
+        """Put everything, even what lies behind objects, under `gain` (h, w) times its light."""
+        for features in (*self._samples, self.mean):
+            scale(features, gain)
+        self._plate *= cv2.pyrUp(gain)
+        self._publish()
+
+    def _store(self, features: Image, where: Image, slot: int) -> None:
+        for plane, sample in zip(features, self._samples[slot], strict=True):
+            cv2.copyTo(plane, where, sample)
+
+    def _blend(self, luma: Image, features: Image, where: Image, rate: float) -> None:
+        _approach(
+            self.mean.reshape(CHANNELS, -1), features.reshape(CHANNELS, -1), where.ravel(), rate
+        )
+        _approach(self._plate.reshape(1, -1), luma.reshape(1, -1), cv2.pyrUp(where).ravel(), rate)
+        self._publish()
+
+    def _publish(self) -> None:
+        self.luma: Image = cv2.convertScaleAbs(self._plate)
+        """The mean picture at full size."""
+        self.grey = grey_of(self.mean)
+        """The mean picture, a pixel for each cell."""
+        self.usual: NDArray[Any] = cv2.blur(self._usual, (SPREAD, SPREAD))
+        """The mean distance about each cell while nothing covers it."""
+
+
+@kernel
+def _approach(means: NDArray[Any], pictures: Image, where: Image, rate: float) -> None:
+    """Move `means` (c, n) by `rate` of the way to `pictures` (c, n), as far as `where` is 255."""
+    share = float32(rate / 255)
+    for channel in range(len(means)):
+        mean, picture = means[channel], pictures[channel]
+        for i in range(where.size):
+            mean[i] += (float32(picture[i]) - mean[i]) * (share * float32(where[i]))

@@ -1,33 +1,124 @@
-"""Tells objects from ghosts and patches of light by their outlines."""
+"""Tells objects from blobs that hold none: ghosts, patches of light or shade, and threads."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
+from numpy import float32
 from numpy.typing import NDArray
 
 from edged import Image
 from edged_plugins.kernel import kernel
+from edged_plugins.motion.bayes.features import ZERO
+
+GHOST = 2.0
+"""A blob whose outline is this many times sharper in the background is where something has left."""
+OLD_GHOST, OLD = 1.1, 3.0
+"""The ratio that is enough once a blob that nobody holds has been at rest for these seconds."""
+ALIKE = 0.65
+"""A blob whose gradients have this cosine with the background's is the scene in another light."""
+OPEN = 0.4
+"""The share of a part's rim that must face the background, for its outline to say anything."""
+LEAST = 12
+"""Cells in the smallest part that is judged apart from its blob."""
+FAINT = 5.0
+"""The mean step in colour below which an outline is the soft edge of a beam or a shadow."""
+THIN, SLIM = 2.2, 90
+"""A thread's area over its rim is below the one, and its rim squared over its area above the other.
+For a walker the latter is about 40."""
+
+
+class Measures(NamedTuple):
+    """Sums over the cells of each blob."""
+
+    area: NDArray[Any]
+    rested: NDArray[Any]
+    """Seconds at rest, up to `OLD` a cell."""
+    shared: NDArray[Any]
+    """The dot product of the frame's and the background's gradient."""
+    texture: NDArray[Any]
+    old_texture: NDArray[Any]
+    """Their squares."""
+    rim: NDArray[Any]
+    """Sides of cells that face out of the blob."""
+    facing: NDArray[Any]
+    """Those that face the background."""
+    outline: NDArray[Any]
+    old_outline: NDArray[Any]
+    """The steps in colour across those, in the frame and in the background."""
+
+    def ghosts(self) -> NDArray[Any]:
+        age = self.rested / (OLD * np.maximum(self.area, 1))
+        return np.asarray((GHOST + (OLD_GHOST - GHOST) * age) * self.outline < self.old_outline)
+
+
+class Blobs:
+    """The connected regions of `part`, which is the `cut` (h, w) or some of it."""
+
+    def __init__(
+        self, part: Image, cut: Image, features: Image, mean: NDArray[Any], rested: NDArray[Any]
+    ) -> None:
+        count, self._labels = cv2.connectedComponents(part)
+        self._sums = Measures(*_measure(self._labels, count, cut, features, mean, rested))
+
+    def scenery(self) -> Image | None:
+        """The whole blobs that show only the scene, if there are any."""
+        sums = self._sums
+        alike = sums.shared > ALIKE * np.sqrt(sums.texture * sums.old_texture)
+        return self._mask(sums.ghosts() | alike | (sums.outline < FAINT * sums.facing))
+
+    def ghost_parts(self) -> Image | None:
+        """The parts that are ghosts although an object touches them, if there are any."""
+        sums = self._sums
+        return self._mask(sums.ghosts() & (sums.facing > OPEN * sums.rim) & (sums.area > LEAST))
+
+    def threads(self) -> Image | None:
+        """The blobs that are too thin for their length to be an object, if there are any."""
+        area, rim = self._sums.area, self._sums.rim
+        return self._mask((area < THIN * rim) & (rim * rim > SLIM * area))
+
+    def _mask(self, chosen: NDArray[Any]) -> Image | None:
+        return (chosen * np.uint8(255)).take(self._labels) if chosen.any() else None
 
 
 @kernel
-def outlines(labels: NDArray[Any], count: int, luma: Image, empty: Image) -> NDArray[Any]:
-    """For each label: its outline's length, and the summed steps across it now and when empty."""
+def _measure(
+    labels: NDArray[Any],
+    count: int,
+    cut: Image,
+    features: Image,
+    mean: NDArray[Any],
+    rested: NDArray[Any],
+) -> NDArray[Any]:
+    """The `Measures` (9, count) of `labels` (h, w), for `features` and their `mean` (5, h, w)."""
     height, width = labels.shape
-    sums = np.zeros((count, 4), np.int64)
+    sums, zero = np.zeros((count, 9), float32), float32(ZERO)
     for y in range(height):
         for x in range(width):
             label = labels[y, x]
             if label == 0:
                 continue
-            sums[label, 3] += 1
-            for dy, dx in ((0, 1), (0, -1), (1, 0), (-1, 0)):
-                oy, ox, iy, ix = y + 2 * dy, x + 2 * dx, y - dy, x - dx
-                if not (0 <= oy < height and 0 <= ox < width) or labels[y + dy, x + dx]:
+            a, b = float32(features[3, y, x]) - zero, float32(features[4, y, x]) - zero
+            c, d = mean[3, y, x] - zero, mean[4, y, x] - zero
+            sums[label, 0] += float32(1)
+            sums[label, 1] += min(rested[y, x], float32(OLD))
+            sums[label, 2] += a * c + b * d
+            sums[label, 3] += a * a + b * b
+            sums[label, 4] += c * c + d * d
+            for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
+                oy, ox = y + down, x + right
+                if not (0 <= oy < height and 0 <= ox < width) or labels[oy, ox]:
                     continue
-                if not (0 <= iy < height and 0 <= ix < width and labels[iy, ix]):
+                sums[label, 5] += 1
+                if cut[oy, ox]:
+                    continue
+                sums[label, 6] += 1
+                # The rim's own cells are mixed, so the step is taken from one further in.
+                iy, ix = min(max(y - down, 0), height - 1), min(max(x - right, 0), width - 1)
+                if not labels[iy, ix]:
                     iy, ix = y, x
-                oy, ox = y + dy, x + dx
-                sums[label, 0] += 1
-                sums[label, 1] += abs(np.int64(luma[iy, ix]) - np.int64(luma[oy, ox]))
-                sums[label, 2] += abs(np.int64(empty[iy, ix]) - np.int64(empty[oy, ox]))
-    return sums
+                for channel in range(3):
+                    step = float32(features[channel, iy, ix]) - float32(features[channel, oy, ox])
+                    sums[label, 7] += abs(step)
+                    sums[label, 8] += abs(mean[channel, iy, ix] - mean[channel, oy, ox])
+    return sums.T

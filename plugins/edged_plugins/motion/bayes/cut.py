@@ -35,7 +35,7 @@ def minimum_cut(odds: NDArray[np.int16], prices: Image) -> Image:
     _spread(excess, limits.reshape(2, -1), width, SWEEPS, room)
     seen = np.zeros(odds.shape, np.int32)
     _search(excess, room, width, seen.ravel())
-    return (seen == SETTLED).view(np.uint8) * np.uint8(255)
+    return np.asarray(seen == SETTLED).view(np.uint8) * np.uint8(255)
 
 
 @kernel

@@ -1,20 +1,46 @@
-"""The kernels of the two densities. Pictures are flat uint8 rows, so that every loop vectorises."""
+"""The two densities. Their kernels see pictures as flat rows, so that every loop vectorises.
+
+A neighbour beyond the end of a row is thus a cell of the next. That is one poor sample among many.
+"""
 
 from typing import Any
 
 import numpy as np
-from numpy import float32, int16, uint8
+from numpy import float32, int16, int32, uint8
 from numpy.typing import NDArray
 
 from edged import Image
 from edged_plugins.kernel import kernel
 
-CHANNELS = 5
-"""Luma, two of chroma, and the luma's gradient across and down."""
-BLOCK = 4096
-"""Pixels compared at a time: with their results, they fit a Pi's 32 kB first-level cache."""
+BLOCK = 2048
+"""Cells compared at a time: with their results, they fit a Pi's 32 kB first-level cache."""
 EVEN = 64
-"""The strangeness at which foreground is as likely as background."""
+"""The cut's unit: the odds against a cell that matches the background exactly."""
+FLOOR = 10.5
+"""The distance at which a cell of a steady, clean picture is as likely foreground as not."""
+DARK_FLOOR, FLOOR_RISE = 7.5, 0.07
+"""That distance in the black, where everything has less contrast, and its rise with the luma."""
+SWELL = 2.8
+"""What a unit of usual distance adds to it. Leaves and waves stray far, and in patches."""
+GRAIN = 1.1
+"""What a unit of the sensor's noise adds to it."""
+NOISE, LOUDEST = 1.2, 10.0
+"""The noise is this multiple of the distances' lower quartile, up to that of a bad night. The
+limit keeps someone who fills the picture from passing for noise."""
+REACH = 24
+"""The distance in colour at which the foreground's kernel ends."""
+KIN = 0.2
+"""Odds for each unit of the foreground's density. It cannot quite keep a blob alive on its own."""
+PRICE = 64
+"""What it costs to part two neighbours that have changed alike."""
+STEP = 8
+"""The difference in their change that halves that price: twenty grey levels."""
+
+
+def noise_in(distance: Image) -> float:
+    """The distance that even the steady parts of this picture have, judged on a few hundred."""
+    some = np.sort(distance.ravel()[::61])
+    return min(LOUDEST, NOISE * float(some[len(some) // 4]))
 
 
 @kernel
@@ -29,32 +55,10 @@ def _plus(a: Any, b: Any) -> Any:
 
 
 @kernel
-def describe(luma: Image, cb: Image, cr: Image, width: int, features: Image) -> None:
-    """Fill `features` (5, n) from three planes (n,), scaled so that plain distances add up.
-
-    Luma counts least, since light and shade change it most.
-    """
-    for i in range(luma.size):
-        features[0, i] = uint8((luma[i] * 102) >> 8)
-    for channel, plane in ((1, cb), (2, cr)):
-        for i in range(plane.size):
-            level = min(max(plane[i], uint8(43)), uint8(212))
-            features[channel, i] = uint8(level + (level >> 1) - 64)
-    for channel, step, side in ((3, 1, width), (4, width, 1)):
-        start = width + 1
-        out = features[channel, start:-start]
-        a, b, c = luma[start + step - side :], luma[start + step :], luma[start + step + side :]
-        d, e, f = luma[start - step - side :], luma[start - step :], luma[start - step + side :]
-        for i in range(out.size):
-            slope = int16(a[i] + 2 * b[i] + c[i] - d[i] - 2 * e[i] - f[i])
-            out[i] = uint8(128 + (slope >> 3))
-
-
-@kernel
 def nearest(features: Image, samples: Image, starts: NDArray[Any], distance: Image) -> None:
-    """Each pixel's mean L1 `distance` (n,) to the nearest two of its `samples` (k, 5, n + margin).
+    """Each cell's mean L1 `distance` (n,) to the nearest two of its `samples` (k, 5, n + margin).
 
-    Sample j of pixel i lies at `starts[j] + i`. The two nearest dominate a kernel density.
+    Sample j of cell i lies at `starts[j] + i`. The two nearest dominate a kernel density.
     """
     runner_up = np.empty(BLOCK, uint8)
     for at in range(0, distance.size, BLOCK):
@@ -80,29 +84,58 @@ def nearest(features: Image, samples: Image, starts: NDArray[Any], distance: Ima
 
 
 @kernel
-def strangeness(
-    distance: Image, usual: NDArray[Any], floor: float, slope: float, out: Image
-) -> None:
-    """Minus the background's log density: `distance` over a bandwidth that grows with `usual`."""
-    low, rise = float32(floor / EVEN), float32(slope / EVEN)
-    for i in range(out.size):
-        out[i] = uint8(np.int32(min(float32(distance[i]) / (low + rise * usual[i]), float32(255))))
+def kinship(features: Image, past: Image, was: Image, width: int) -> Image:
+    """The foreground's density (n,): a triangular kernel for each neighbour that `was` foreground.
 
-
-@kernel
-def kinship(
-    colours: Image, past: Image, was: Image, steps: NDArray[Any], reach: int, out: Image
-) -> None:
-    """The foreground's density: add a triangular kernel for each neighbour that `was` foreground.
-
-    `colours` and `past` are (3, n), `was` is a mask (n,), and `steps` lead to the neighbours.
+    `features` and `past` are (5, n), of which it reads the colour. Neighbours lie two cells apart.
     """
-    top = uint8(reach)
-    for step in steps:
+    out, top = np.zeros(was.size, uint8), uint8(REACH)
+    for neighbour in range(9):
+        step = 2 * ((neighbour // 3 - 1) * width + neighbour % 3 - 1)
         at, to = max(-step, 0), max(step, 0)
         total = out[at : out.size - to]
-        y, u, v, inside = colours[0, at:], colours[1, at:], colours[2, at:], was[to:]
+        y, u, v, inside = features[0, at:], features[1, at:], features[2, at:], was[to:]
         py, pu, pv = past[0, to:], past[1, to:], past[2, to:]
         for i in range(total.size):
             far = _plus(_plus(_apart(y[i], py[i]), _apart(u[i], pu[i])), _apart(v[i], pv[i]))
             total[i] = _plus(total[i], uint8(uint8(top - min(far, top)) & inside[i]))
+    return out
+
+
+@kernel
+def log_odds(
+    distance: Image,
+    usual: NDArray[Any],
+    empty: NDArray[Any],
+    kin: Image,
+    noise: float,
+    threshold: float,
+) -> NDArray[Any]:
+    """Log-likelihood ratios (n,) of foreground to background, in the cut's units.
+
+    The background's bandwidth grows with a cell's `usual` distance and its `empty` luma.
+    The part of `usual` that is `noise` counts less, since the cut averages it away.
+    """
+    odds = np.empty(distance.size, int16)
+    grain, even = float32(noise), float32(EVEN / threshold)
+    for i in range(odds.size):
+        floor = min(float32(DARK_FLOOR) + float32(FLOOR_RISE) * empty[i], float32(FLOOR))
+        swell = float32(SWELL) * max(usual[i] - grain, float32(0))
+        strange = even * float32(distance[i]) / (floor + swell + float32(GRAIN) * grain)
+        odds[i] = int16(int32(strange + float32(KIN) * float32(kin[i])) - int32(EVEN))
+    return odds
+
+
+@kernel
+def edge_prices(bright: Image, empty: NDArray[Any], width: int) -> Image:
+    """Prices (2, n) of parting each cell from the next across and down.
+
+    Parting is cheap where the change from the weighted luma `empty` to `bright` (n,) has a step.
+    """
+    prices = np.zeros((2, bright.size), uint8)
+    for axis, to in enumerate((1, width)):
+        out, beside, empty_beside = prices[axis], bright[to:], empty[to:]
+        for i in range(beside.size):
+            jump = float32(bright[i]) - empty[i] - float32(beside[i]) + empty_beside[i]
+            out[i] = uint8(int32(float32(PRICE * STEP) / (float32(STEP) + abs(jump))))
+    return prices

@@ -1,0 +1,106 @@
+"""All that is known about one view, and one frame's way through it."""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from edged import Image
+from edged_plugins.motion.bayes import BayesSettings, density, edges, light, shake
+from edged_plugins.motion.bayes.background import Background
+from edged_plugins.motion.bayes.blobs import LEAST, Blobs
+from edged_plugins.motion.bayes.cover import Cover
+from edged_plugins.motion.bayes.cut import minimum_cut
+from edged_plugins.motion.bayes.features import CHANNELS, describe, grown, halve
+from edged_plugins.motion.bayes.view import Change, View
+
+UNSEEN = -10
+"""The odds of a cell that shake has pushed out of the picture: it follows its neighbours."""
+
+
+class Picture(NamedTuple):
+    time: float
+    luma: Image
+    """(2h, 2w)"""
+    cb: Image
+    cr: Image
+    """(h, w)"""
+
+
+class Scene:
+    def __init__(self, first: Picture, settings: BayesSettings) -> None:
+        time, luma, cb, cr = first
+        features = describe(luma, halve(luma), cb, cr, np.ones(cb.shape, np.float32))
+        self._settings, self._time, self._features = settings, time, features
+        self._background = Background(time, luma, features, settings.history)
+        self._cover, self._view = Cover(features[0]), View(time)
+        self._cut: Image = np.zeros_like(cb)
+        self.covered: Image = self._cut
+        """The cells (h, w) in and about the last foreground."""
+
+    def examine(self, picture: Picture, held: Image) -> tuple[Change, Image | None]:
+        """What has happened to the view, and the probability of foreground if there is any.
+
+        It learns the picture, but for the cells (h, w) that are `held`.
+        """
+        time, background = picture.time, self._background
+        across, down = shift = shake.find_shift(picture.luma, background.luma)
+        luma = shake.moved(picture.luma, -across, -down)
+        cb, cr = (shake.moved(p, -across / 2, -down / 2) for p in (picture.cb, picture.cr))
+        unseen = shake.unseen(held.shape, across / 2, down / 2)
+        features = self._in_known_light(luma, cb, cr)
+        distance = background.distance(features)
+        cut = self._segment(features, distance, unseen)
+        change = self._view.judge(time, features, background.mean, cut, shift)
+        if change is Change.LIGHT:
+            background.start_over(time, luma, features, ~held)
+            cut &= held
+        spared = held | unseen
+        self._cover.advance(features[0], cut, held, time - self._time)
+        self._time, self._features, self._cut = time, features, cut
+        shown = self._objects(luma, features, cut, spared) if cv2.countNonZero(cut) else cut
+        self.covered = grown(cut)
+        if background.due(time):
+            free = ~self.covered | grown(self._cover.stale(self._settings.absorb))
+            background.learn(time, luma, features, distance, free & ~spared)
+        if change is Change.JOLT or not cv2.countNonZero(shown):
+            return change, None
+        return change, shake.moved(edges.refine(shown, luma, background.luma), across, down)
+
+    def _in_known_light(self, luma: Image, cb: Image, cr: Image) -> Image:
+        """The picture's features, in the same light as the background's."""
+        grey = halve(luma)
+        gain = light.gain(grey, self._background.grey, self.covered)
+        if light.far_off(gain):
+            self._background.relight(1 / gain)
+            gain = np.ones_like(gain)
+        return describe(luma, grey, cb, cr, gain)
+
+    def _segment(self, features: Image, distance: Image, unseen: Image) -> Image:
+        """Let the two densities compete, and settle it by the minimum cut."""
+        height, width = distance.shape
+        now, past = features.reshape(CHANNELS, -1), self._features.reshape(CHANNELS, -1)
+        kin = density.kinship(now, past, self._cut.ravel(), width)
+        usual, noise = self._background.usual.ravel(), density.noise_in(distance)
+        empty, threshold = self._background.mean[0].ravel(), self._settings.threshold
+        odds: NDArray[Any] = density.log_odds(distance.ravel(), usual, empty, kin, noise, threshold)
+        odds[unseen.ravel() > 0] = UNSEEN
+        prices = density.edge_prices(now[0], empty, width)
+        return minimum_cut(odds.reshape(height, width), prices.reshape(2, height, width))
+
+    def _objects(self, luma: Image, features: Image, cut: Image, spared: Image) -> Image:
+        """The `cut` without threads. What shows only the scene is taken out of it and learned."""
+        against = features, self._background.mean, self._cover.rested
+        blobs, resting = Blobs(cut, cut, *against), self._cover.resting()
+        parts = (
+            Blobs(resting, cut, *against).ghost_parts()
+            if cv2.countNonZero(resting) > LEAST
+            else None
+        )
+        for scenery in blobs.scenery(), parts:
+            if scenery is not None:
+                cut &= ~scenery
+                self._background.replace(luma, features, grown(scenery) & ~(spared | cut))
+        threads = blobs.threads()
+        return cut if threads is None else cut & ~threads
