@@ -147,6 +147,26 @@ class Workshop:
         part: Classifier = self.build("classifier", choice, config, warm=False).part
         return part
 
+    def trained(self, config: Config) -> tuple[str, ...]:
+        """The classifiers that a learning run must train, the chosen one first."""
+        names = {self.build("classifier", config.classifier, config, warm=False).name: None}
+        try:
+            names |= dict.fromkeys(
+                self.build("detector", config.detector, config, warm=False).wants
+            )
+        except ConfigError:
+            # A learned detector cannot run before its first training.
+            if config.detector.use not in self._registry.names("classifier"):
+                raise
+            names[config.detector.use] = None
+        return tuple(names)
+
+    def recogniser(self, config: Config) -> Recogniser:
+        chosen = self.build("classifier", config.classifier, config, warm=False)
+        if recogniser := self._serving(chosen, config, None, self._versions())[1]:
+            return recogniser
+        raise EdgedError(f"the classifier {chosen.name} has no model yet: run `edged retrain`")
+
     def followers(self, config: Config) -> dict[str, Follower]:
         """A follower for each stored target."""
         followers = {}

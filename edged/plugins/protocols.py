@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from edged.learning.examples import Examples, Labels, Scores
@@ -83,10 +84,17 @@ class Classifier(Learner, Saved, Part, Protocol):
 
     cache_key: str | None = None
     """Set it to have features stored with their crops, and change it when they change."""
+    rounds: int = 2
+    """Of the P-N loop, at most. Each costs a `fit`, and again for each check on held-out labels."""
 
     @abstractmethod
     def describe(self, crops: Sequence[Image]) -> NDArray[Any]:
         """One row of features for each RGB crop, the same whatever has been learned."""
+
+    def score_tracks(self, features: NDArray[Any], tracks: NDArray[np.int64]) -> Scores:
+        """As `score`, told which track each row lies on, or -1. A track's rows are averaged
+        afterwards, so override this only to judge them together."""
+        return self.score(features)
 
 
 class Constraint(Part, Protocol):

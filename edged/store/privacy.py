@@ -10,7 +10,7 @@ from edged.store.store import Store
 
 
 def blank_stored_crops(store: Store, masks: Mapping[str, Mask]) -> bool:
-    """Blank the private regions that are new since the last call. Returns whether there were any."""
+    """Blank the private regions that are new since the last call. Returns whether any were."""
     painter, done = Masks(masks), store.notes.get("blanked", [])
     polygons = json.loads(json.dumps(painter.private))
     new = [polygon for polygon in polygons if polygon not in done]

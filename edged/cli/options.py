@@ -1,0 +1,64 @@
+"""The options that many commands share."""
+
+import functools
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from edged.errors import EdgedError
+
+if TYPE_CHECKING:
+    from edged.config.resolver import Resolved, Resolver
+    from edged.store.store import Store
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+SHORTCUTS = {"source": ("camera", "source"), "camera": ("camera", "name"), "mqtt": ("mqtt", "url")}
+"""Parameters that stand for a setting, and are taken as text."""
+
+mqtt_option = click.option("--mqtt", metavar="URL", help="The broker, such as mqtt://HOST:1883.")
+camera_option = click.option("--camera", metavar="NAME", help="Short for --set camera.name=NAME.")
+out_option = click.option("--out", type=FOLDER, required=True, help="The folder for the results.")
+
+
+def configured(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --config, --state and --set, and passes the resolver that they make."""
+
+    @click.option("--config", type=click.Path(path_type=Path), help="A YAML file of settings.")
+    @click.option("--state", type=FOLDER, help="The folder of this camera's store.")
+    @click.option(
+        "--set", "sets", metavar="KEY=VALUE", multiple=True, help="One setting; repeatable."
+    )
+    @functools.wraps(command)
+    def wrapper(config: Path | None, state: Path | None, sets: list[str], **given: Any) -> None:
+        from edged.config.reading import read_assignment
+        from edged.config.resolver import Resolver
+
+        assignments = [read_assignment(text) for text in sets]
+        for name, key in SHORTCUTS.items():
+            if (value := given.pop(name, None)) is not None:
+                assignments.append((key, value))
+        command(Resolver(config, assignments, state), **given)
+
+    return wrapper
+
+
+@contextmanager
+def stored(resolver: "Resolver", create: bool = False) -> Iterator[tuple["Store", "Resolved"]]:
+    """The camera's store, and the settings with its overrides."""
+    from edged.store.overrides import stored_overrides
+    from edged.store.store import FILE, Store
+
+    folder = resolver.state_folder(resolver.resolve().config)
+    if not (create or (folder / FILE).exists()):
+        raise EdgedError(f"there is no store in {folder}: name the camera's --config or --state")
+    with Store(folder) as store:
+        yield store, resolver.resolve(stored_overrides(store))
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace"))

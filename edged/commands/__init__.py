@@ -1,0 +1,1 @@
+"""Commands. MQTT and the web page call the same handlers."""

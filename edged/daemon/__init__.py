@@ -1,0 +1,1 @@
+"""The runner: the threads around the pipeline."""

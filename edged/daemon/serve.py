@@ -1,0 +1,49 @@
+"""The daemon as a process: its state folder, its signals, and a new start on a damaged store."""
+
+import gc
+import signal
+import sqlite3
+from collections.abc import Callable
+
+from edged.config.resolver import Resolver
+from edged.daemon.daemon import Daemon
+from edged.daemon.notify import notify
+from edged.store.opening import is_damage, owning, set_aside
+from edged.store.store import Store
+
+
+def _run(daemon: Daemon) -> None:
+    def stop(*_: object) -> None:
+        daemon.loop.stopping = True
+        notify("STOPPING=1")
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
+    signal.signal(signal.SIGHUP, lambda *_: setattr(daemon.reloader, "requested", True))
+    # The libraries' million objects live for ever. Unfrozen, each full collection stalls a frame.
+    gc.freeze()
+    daemon.run()
+
+
+def serve(resolver: Resolver, prepare: Callable[[Daemon], None]) -> None:
+    """Run until told to stop. `prepare` may add listeners and services."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    config = resolver.resolve().config
+    assert config.source
+    folder = resolver.state_folder(config)
+    problems: dict[str, str] = {}
+    with owning(folder):
+        while True:
+            try:
+                with Store(folder) as store:
+                    daemon = Daemon(resolver, store)
+                    daemon.problems |= problems
+                    prepare(daemon)
+                    return _run(daemon)
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                problems["store"] = (
+                    f"the store was damaged, and is kept as {set_aside(folder).name}"
+                )

@@ -1,0 +1,1 @@
+"""Tracks as folders of pictures: `DIR/<label>/<track>/*.jpg`."""
