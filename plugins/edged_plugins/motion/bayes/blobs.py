@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from edged import Image
 from edged_plugins.kernel import kernel
-from edged_plugins.motion.bayes.features import ZERO
+from edged_plugins.motion.bayes.features import ZERO, bounds
 
 GHOST = 2.0
 """A blob whose outline is this many times sharper in the background is where something has left."""
@@ -58,8 +58,10 @@ class Blobs:
     def __init__(
         self, part: Image, cut: Image, features: Image, mean: NDArray[Any], rested: NDArray[Any]
     ) -> None:
-        count, self._labels = cv2.connectedComponents(part)
-        self._sums = Measures(*_measure(self._labels, count, cut, features, mean, rested))
+        self._shape, self._bounds = part.shape, bounds(part, 1)
+        count, self._labels = cv2.connectedComponents(part[self._bounds])
+        corner = self._bounds[0].start, self._bounds[1].start
+        self._sums = Measures(*_measure(self._labels, count, corner, cut, features, mean, rested))
 
     def scenery(self) -> Image | None:
         """The whole blobs that show only the scene, if there are any."""
@@ -78,20 +80,31 @@ class Blobs:
         return self._mask((area < THIN * rim) & (rim * rim > SLIM * area))
 
     def _mask(self, chosen: NDArray[Any]) -> Image | None:
-        return (chosen * np.uint8(255)).take(self._labels) if chosen.any() else None
+        if not np.count_nonzero(chosen):
+            return None
+        mask = np.zeros(self._shape, np.uint8)
+        mask[self._bounds] = (chosen * np.uint8(255)).take(self._labels)
+        return mask
 
 
 @kernel
 def _measure(
     labels: NDArray[Any],
     count: int,
+    corner: tuple[int, int],
     cut: Image,
     features: Image,
     mean: NDArray[Any],
     rested: NDArray[Any],
 ) -> NDArray[Any]:
-    """The `Measures` (9, count) of `labels` (h, w), for `features` and their `mean` (5, h, w)."""
+    """The `Measures` (9, count) for `features` and their `mean` (5, h, w).
+
+    `labels` covers the blobs and a cell around them, from the row and column of `corner` on.
+    """
     height, width = labels.shape
+    top, left = corner
+    cut, rested = cut[top:, left:], rested[top:, left:]
+    features, mean = features[:, top:, left:], mean[:, top:, left:]
     sums, zero = np.zeros((count, 9), float32), float32(ZERO)
     for y in range(height):
         for x in range(width):

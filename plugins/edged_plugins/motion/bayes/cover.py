@@ -20,57 +20,55 @@ FADE = 2.0
 
 
 class Cover:
-    def __init__(self, bright: Image) -> None:
-        self._anchor = bright.copy()
-        self._seconds = np.zeros((3, *bright.shape), float32)
+    def __init__(self, bright: Image, absorb: float) -> None:
+        self._anchor, self._absorb = bright.flatten(), absorb
+        self._clocks, self._masks = (
+            np.zeros((3, bright.size), float32),
+            np.zeros((2, bright.size), uint8),
+        )
+        self.rested = self._clocks[0].reshape(bright.shape)
+        """Seconds for which each cell has been foreground and at rest, up to `REST` if held."""
+        self.resting = self._masks[0].reshape(bright.shape)
+        """The foreground that is at rest."""
+        self.stale = self._masks[1].reshape(bright.shape)
+        """The cells that have been foreground for too long to be an object that passes."""
 
     def advance(self, bright: Image, cut: Image, held: Image, seconds: float) -> None:
         """Take in the weighted luma and the cut of a frame so many seconds after the last."""
-        _advance(
-            bright.ravel(),
-            cut.ravel(),
-            held.ravel(),
-            seconds,
-            self._anchor.ravel(),
-            self._seconds.reshape(3, -1),
-        )
-
-    @property
-    def rested(self) -> NDArray[Any]:
-        """Seconds (h, w) for which each cell has been foreground and at rest."""
-        return np.asarray(self._seconds[0])
-
-    def resting(self) -> Image:
-        """The foreground that is at rest."""
-        return _from(self._seconds[0], REST)
-
-    def stale(self, absorb: float) -> Image:
-        """The cells that have been foreground for too long to be an object that passes."""
-        _, covered, churned = self._seconds
-        return _from(covered, absorb) | _from(churned, CHURN)
-
-
-def _from(clock: NDArray[Any], seconds: float) -> Image:
-    return (clock >= seconds).view(uint8) * uint8(255)
+        pictures = bright.ravel(), cut.ravel(), held.ravel()
+        _advance(*pictures, float(seconds), self._absorb, self._anchor, self._clocks, self._masks)
 
 
 @kernel
 def _advance(
-    bright: Image, cut: Image, held: Image, seconds: float, anchor: Image, clocks: NDArray[Any]
+    bright: Image,
+    cut: Image,
+    held: Image,
+    seconds: float,
+    absorb: float,
+    anchor: Image,
+    clocks: NDArray[Any],
+    masks: Image,
 ) -> None:
-    """Run the `clocks` (3, n) of rest, cover and unrest.
+    """Run the `clocks` (3, n) of rest, cover and unrest, and set the two `masks` (2, n) by them.
 
-    `anchor` (n,) is `bright` as it last stirred.
-    Where a cell is `held`, its rest counts no further than `REST`.
+    `anchor` (n,) is `bright` as it last stirred. One loop over so many arrays would not vectorise.
     """
-    rested, covered, churned = clocks[0], clocks[1], clocks[2]
-    step, zero = float32(seconds), float32(0)
+    rested, covered, churned, resting, stale = clocks[0], clocks[1], clocks[2], masks[0], masks[1]
+    step, zero, rest = float32(seconds), float32(0), float32(REST)
     for i in range(cut.size):
-        now, then, inside = bright[i], anchor[i], cut[i] != 0
-        stirred = (uint8(max(now, then) - min(now, then)) > uint8(STIR)) | (not inside)
-        anchor[i] = now if stirred else then
-        rest = zero if stirred else rested[i] + step
-        rested[i] = min(rest, float32(REST)) if held[i] else rest
-        covered[i] = covered[i] + step if inside else zero
-        unrest = step if inside & (rest < float32(REST)) else float32(-FADE) * step
-        churned[i] = max(churned[i] + unrest, zero)
+        now, then = bright[i], anchor[i]
+        calm = (uint8(max(now, then) - min(now, then)) <= uint8(STIR)) & (cut[i] != 0)
+        anchor[i], resting[i] = then if calm else now, calm
+    for i in range(cut.size):
+        lasted = (rested[i] + step) * float32(resting[i])
+        rested[i] = min(lasted, rest) if held[i] else lasted
+        resting[i] = uint8(255) if lasted >= rest else uint8(0)
+    for i in range(cut.size):
+        unrest = step if cut[i] > resting[i] else float32(-FADE) * step
+        churn, cover = max(churned[i] + unrest, zero), covered[i] + step
+        cover = cover if cut[i] else zero
+        churned[i], covered[i] = churn, cover
+        stale[i] = (
+            uint8(255) if (cover >= float32(absorb)) | (churn >= float32(CHURN)) else uint8(0)
+        )

@@ -8,7 +8,7 @@ again. So the work follows the outlines of the foreground, and not the size of t
 from typing import Any
 
 import numpy as np
-from numpy import int16
+from numpy import int16, uint32
 from numpy.typing import NDArray
 
 from edged import Image
@@ -16,7 +16,7 @@ from edged_plugins.kernel import kernel
 
 SETTLED = np.iinfo(np.int32).max
 """In place of the number of the last search that saw a node: it lies on the source's side."""
-SWEEPS = 12
+SWEEPS = 14
 """Rounds of spreading. They change only the speed: more leave less for the searches to do."""
 
 
@@ -27,27 +27,24 @@ def minimum_cut(odds: NDArray[np.int16], prices: Image) -> Image:
     from its right and from its lower neighbour.
     """
     width = odds.shape[1]
-    if odds.max() <= 0:
-        return np.zeros(odds.shape, np.uint8)
-    limits = prices.astype(np.int16)
-    limits[0, :, -1] = limits[1, -1] = 0
-    excess, room = odds.flatten(), np.zeros((4, odds.size), np.int16)
-    _spread(excess, limits.reshape(2, -1), width, SWEEPS, room)
-    seen = np.zeros(odds.shape, np.int32)
-    _search(excess, room, width, seen.ravel())
-    return np.asarray(seen == SETTLED).view(np.uint8) * np.uint8(255)
+    excess, room = odds.flatten(), np.empty((4, odds.size), int16)
+    _spread(excess, prices.reshape(2, -1), width, room)
+    mask = np.empty(odds.shape, np.uint8)
+    _search(excess, room, width, mask.ravel())
+    return mask
 
 
 @kernel
-def _spread(
-    excess: NDArray[Any], limits: NDArray[Any], width: int, sweeps: int, room: NDArray[Any]
-) -> None:
-    """Level `excess` (n,) between neighbours, within the `limits` (2, n) of their edges.
+def _spread(excess: NDArray[Any], prices: Image, width: int, room: NDArray[Any]) -> None:
+    """Level `excess` (n,) between neighbours, within the `prices` (2, n) of their edges.
 
     It leaves in `room` (4, n) what each node can still send right, left, down and up.
     """
+    limits = prices.astype(int16)
+    limits[0, width - 1 :: width] = 0
+    limits[1, excess.size - width :] = 0
     flows, sent = np.zeros_like(limits), np.zeros(excess.size + width, int16)
-    for sweep in range(2 * sweeps):
+    for sweep in range(2 * SWEEPS):
         axis = sweep & 1
         step = width if axis else 1
         flow, limit, beside, out = flows[axis], limits[axis], excess[step:], sent[width:]
@@ -59,6 +56,7 @@ def _spread(
         received = sent[width - step :]
         for i in range(excess.size):
             excess[i] += received[i] - out[i]
+    room[:] = 0
     for axis in range(2):
         flow, limit = flows[axis], limits[axis]
         forth, back = room[2 * axis], room[2 * axis + 1, width if axis else 1 :]
@@ -67,10 +65,11 @@ def _spread(
 
 
 @kernel
-def _search(excess: NDArray[Any], room: NDArray[Any], width: int, seen: NDArray[Any]) -> None:
-    """Send all the flow that still fits, and mark in `seen` the nodes that are `SETTLED`."""
+def _search(excess: NDArray[Any], room: NDArray[Any], width: int, mask: Image) -> None:
+    """Send all the flow that still fits, and set the `mask` (n,) of the source's side."""
     steps = (1, -1, width, -width)
-    queue = np.empty(excess.size, np.int32)
+    # Unsigned indices spare numba its check for negative ones.
+    queue, seen = np.empty(excess.size, uint32), np.zeros(excess.size, np.int32)
     came = np.empty(excess.size, np.uint8)
     search = 0
     for source in range(excess.size):
@@ -79,7 +78,7 @@ def _search(excess: NDArray[Any], room: NDArray[Any], width: int, seen: NDArray[
             queue[0], seen[source] = source, search
             head, tail, enclosed = 0, 1, True
             while head < tail:
-                node = queue[head]
+                node = queue[uint32(head)]
                 head += 1
                 if excess[node] < 0:
                     enclosed = False
@@ -87,13 +86,15 @@ def _search(excess: NDArray[Any], room: NDArray[Any], width: int, seen: NDArray[
                     if excess[node] < 0 or excess[source] == 0:
                         break
                 for way in range(4):
-                    beside = node + steps[way]
+                    beside = uint32(node + steps[way])
                     if room[way, node] and seen[beside] < search:
-                        queue[tail], seen[beside], came[beside] = beside, search, way
+                        queue[uint32(tail)], seen[beside], came[beside] = beside, search, way
                         tail += 1
             if enclosed:
                 for index in range(tail):
                     seen[queue[index]] = SETTLED
+    for index in range(mask.size):
+        mask[index] = 255 if seen[index] == SETTLED else 0
 
 
 @kernel
@@ -103,16 +104,16 @@ def _send(
     steps: tuple[int, int, int, int],
     came: NDArray[Any],
     source: int,
-    sink: int,
-) -> int:
-    """Send what fits along the path that `came` leads back on, and return how much."""
+    sink: Any,
+) -> None:
+    """Send what fits along the path that `came` leads back on."""
     amount: int = min(excess[source], -excess[sink])
-    node = sink
+    node = np.int64(sink)
     while node != source:
         way = came[node]
         node -= steps[way]
         amount = min(amount, room[way, node])
-    node = sink
+    node = np.int64(sink)
     while node != source:
         way = came[node]
         room[way ^ 1, node] += amount
@@ -120,4 +121,3 @@ def _send(
         room[way, node] -= amount
     excess[source] -= amount
     excess[sink] += amount
-    return amount

@@ -1,11 +1,12 @@
 """Takes the cut from cells to pixels."""
 
 import cv2
+import numpy as np
 from numpy import float32, int32, uint8
 
 from edged import Image
 from edged_plugins.kernel import kernel
-from edged_plugins.motion.bayes.features import grown, halve
+from edged_plugins.motion.bayes.features import bounds, grown, halve
 
 SHARE = 0.4
 """A pixel on the outline belongs to the object if it has this share of the change next to it."""
@@ -19,10 +20,13 @@ PULL = 96
 
 def refine(cut: Image, luma: Image, empty: Image) -> Image:
     """The probability (2h, 2w) of foreground, given the `cut` (h, w) of `luma` against `empty`."""
-    change = cv2.absdiff(luma, empty)
+    cells = bounds(cut, 2)
+    pixels = tuple(slice(2 * part.start, 2 * part.stop) for part in cells)
+    change = cv2.absdiff(luma[pixels], empty[pixels])
     beside = cv2.pyrUp(grown(halve(change)))
-    probability = cv2.pyrUp(cut)
-    _sharpen(probability.ravel(), change.ravel(), beside.ravel())
+    part, probability = cv2.pyrUp(cut[cells]), np.zeros(luma.shape, uint8)
+    _sharpen(part.ravel(), change.ravel(), beside.ravel())
+    probability[pixels] = part
     return probability
 
 

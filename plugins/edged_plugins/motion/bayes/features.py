@@ -35,6 +35,14 @@ def grown(image: Image) -> Image:
     return cv2.dilate(image, SQUARE)
 
 
+def bounds(mask: Image, margin: int) -> tuple[slice, slice]:
+    """The rows and columns that hold all of the mask and a margin, as far as the picture goes."""
+    x, y, width, height = cv2.boundingRect(mask)
+    return slice(max(y - margin, 0), y + height + margin), slice(
+        max(x - margin, 0), x + width + margin
+    )
+
+
 def describe(luma: Image, grey: Image, cb: Image, cr: Image, gain: NDArray[Any]) -> Image:
     """Features (5, h, w) of a picture under `gain` times its light, scaled so that distances add.
 

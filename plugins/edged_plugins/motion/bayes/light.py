@@ -28,9 +28,17 @@ NEAR, FAR = 3, 11
 """Blocks of eight pixels across which the light is averaged, and across which gaps are filled."""
 FAR_WEIGHT, WHOLE_WEIGHT = 0.05, 0.002
 """How much the far and the whole picture's average count beside the near one."""
+FLICKER = 6
+"""Grey levels of change that are not worth correcting."""
 FAR_OFF = 0.6
 """Mean stops from which the background is relit: scaling a frame that far hides things or noise."""
 _LOGS = np.round(STOP * np.log2(1 + np.arange(256) / PEDESTAL)).astype(np.int32)
+
+
+def steady(grey: Image, empty: Image, covered: Image) -> bool:
+    """Whether `grey` has the light of `empty` nearly everywhere that is not `covered`."""
+    change = cv2.subtract(cv2.absdiff(halve(grey), halve(empty)), halve(covered))
+    return np.count_nonzero(change > FLICKER) < WIDE * change.size
 
 
 def gain(grey: Image, empty: Image, covered: Image) -> NDArray[Any]:

@@ -31,10 +31,11 @@ class Picture(NamedTuple):
 class Scene:
     def __init__(self, first: Picture, settings: BayesSettings) -> None:
         time, luma, cb, cr = first
-        features = describe(luma, halve(luma), cb, cr, np.ones(cb.shape, np.float32))
+        self._unchanged = np.ones(cb.shape, np.float32)
+        features = describe(luma, halve(luma), cb, cr, self._unchanged)
         self._settings, self._time, self._features = settings, time, features
         self._background = Background(time, luma, features, settings.history)
-        self._cover, self._view = Cover(features[0]), View(time)
+        self._cover, self._view = Cover(features[0], settings.absorb), View(time)
         self._cut: Image = np.zeros_like(cb)
         self.covered: Image = self._cut
         """The cells (h, w) in and about the last foreground."""
@@ -62,7 +63,7 @@ class Scene:
         shown = self._objects(luma, features, cut, spared) if cv2.countNonZero(cut) else cut
         self.covered = grown(cut)
         if background.due(time):
-            free = ~self.covered | grown(self._cover.stale(self._settings.absorb))
+            free = ~self.covered | grown(self._cover.stale)
             background.learn(time, luma, features, distance, free & ~spared)
         if change is Change.JOLT or not cv2.countNonZero(shown):
             return change, None
@@ -71,10 +72,12 @@ class Scene:
     def _in_known_light(self, luma: Image, cb: Image, cr: Image) -> Image:
         """The picture's features, in the same light as the background's."""
         grey = halve(luma)
-        gain = light.gain(grey, self._background.grey, self.covered)
-        if light.far_off(gain):
-            self._background.relight(1 / gain)
-            gain = np.ones_like(gain)
+        gain, pictures = self._unchanged, (grey, self._background.grey, self.covered)
+        if not light.steady(*pictures):
+            gain = light.gain(*pictures)
+            if light.far_off(gain):
+                self._background.relight(1 / gain)
+                gain = self._unchanged
         return describe(luma, grey, cb, cr, gain)
 
     def _segment(self, features: Image, distance: Image, unseen: Image) -> Image:
@@ -92,7 +95,7 @@ class Scene:
     def _objects(self, luma: Image, features: Image, cut: Image, spared: Image) -> Image:
         """The `cut` without threads. What shows only the scene is taken out of it and learned."""
         against = features, self._background.mean, self._cover.rested
-        blobs, resting = Blobs(cut, cut, *against), self._cover.resting()
+        blobs, resting = Blobs(cut, cut, *against), self._cover.resting
         parts = (
             Blobs(resting, cut, *against).ghost_parts()
             if cv2.countNonZero(resting) > LEAST
