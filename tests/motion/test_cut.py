@@ -12,7 +12,7 @@ from edged_plugins.motion.bayes.cut import minimum_cut
 
 
 def reference_cut(odds, prices):
-    """What the source still reaches after a maximum flow: the smallest of the minimum cuts."""
+    """What reaches the sink no more after a maximum flow: the largest of the minimum cuts."""
     nodes = np.arange(odds.size).reshape(odds.shape)
     source, sink = odds.size, odds.size + 1
     edges = [
@@ -27,7 +27,7 @@ def reference_cut(odds, prices):
     tails, heads, room = (np.concatenate([e[i].ravel() for e in edges]) for i in range(3))
     graph = csr_array((room.astype(np.int32), (tails, heads)), shape=(sink + 1, sink + 1))
     left = (graph - maximum_flow(graph, source, sink).flow) > 0
-    return np.isin(nodes, breadth_first_order(left, source, return_predecessors=False)) * 255
+    return ~np.isin(nodes, breadth_first_order(left.T, sink, return_predecessors=False)) * 255
 
 
 @given(st.integers(1, 14), st.integers(1, 14), st.integers(0, 255), st.integers(0, 2**32))
@@ -52,4 +52,4 @@ def test_cut_of_a_picture_of_noisy_blobs_is_the_minimum(seed):
 @pytest.mark.parametrize("odds", [-5, 0, 5])
 def test_grid_of_one_mind_is_not_cut(odds):
     mask = minimum_cut(np.full((6, 7), odds, np.int16), np.full((2, 6, 7), 40, np.uint8))
-    assert (mask == (255 if odds > 0 else 0)).all()
+    assert (mask == (255 if odds >= 0 else 0)).all()

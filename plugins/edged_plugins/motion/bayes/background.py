@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from edged import Image
 from edged_plugins.kernel import kernel
-from edged_plugins.motion.bayes import density
-from edged_plugins.motion.bayes.features import CHANNELS, grey_of, scale
+from edged_plugins.motion.bayes import density, light
+from edged_plugins.motion.bayes.features import CHANNELS, grey_of, grown, scale
 
 SAMPLES = 16
 """Past pictures in the ring."""
@@ -26,6 +26,8 @@ PACE = 0.2
 """Seconds between lessons. Frames closer than this say little that is new."""
 SPREAD = 3
 """Cells across which the usual distance is averaged: what stirs here may stir next door."""
+DRIFT, DRIFT_SECONDS = 0.04, 5.0
+"""The change of light at which held cells are relit, and how often that is asked."""
 LEAP = 6.0, 2.0
 """A lesson's distance counts up to a + b * usual, so that a missed object does not dull a cell."""
 
@@ -48,6 +50,7 @@ class Background:
         self.mean = features.astype(float32)
         """The mean features, (5, h, w)."""
         self._publish()
+        self._earlier, self._compared = self.grey, time
 
     def distance(self, features: Image) -> Image:
         """How far (h, w) each cell is from its nearest samples."""
@@ -85,6 +88,21 @@ class Background:
             self._store(features, where, slot)
         self._blend(luma, features, where, 1.0)
         self._born = self._sampled = self._learned = time
+        self._earlier = self.grey
+
+    def keep_in_light(self, time: float, held: Image) -> None:
+        """Let the `held` cells, which learn nothing, follow the light that the others learn."""
+        if time < self._compared + DRIFT_SECONDS:
+            return
+        self._compared = time
+        if cv2.countNonZero(held):
+            gain = np.where(
+                held, light.gain(self._earlier, self.grey, grown(held), 0.0), float32(1)
+            )
+            if np.abs(gain - 1).max() < DRIFT:
+                return
+            self.relight(gain)
+        self._earlier = self.grey
 
     def relight(self, gain: NDArray[Any]) -> None:
         """Put everything, even what lies behind objects, under `gain` (h, w) times its light."""
@@ -92,6 +110,7 @@ class Background:
             scale(features, gain)
         self._plate *= cv2.pyrUp(gain)
         self._publish()
+        self._earlier = self.grey
 
     def _store(self, features: Image, where: Image, slot: int) -> None:
         for plane, sample in zip(features, self._samples[slot], strict=True):

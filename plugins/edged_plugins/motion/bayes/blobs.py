@@ -23,7 +23,7 @@ LEAST = 12
 """Cells in the smallest part that is judged apart from its blob."""
 FAINT = 5.0
 """The mean step in colour below which an outline is the soft edge of a beam or a shadow."""
-THIN, SLIM = 2.2, 90
+THIN, SLIM = 1.5, 90
 """A thread's area over its rim is below the one, and its rim squared over its area above the other.
 For a walker the latter is about 40."""
 

@@ -1,8 +1,9 @@
 """The exact minimum cut of a 4-connected grid in which most nodes side with the sink.
 
-Each node with excess searches outwards for nodes with a deficit and sends them what the edges
-allow. A search that finds none has enclosed a piece of the source's side, which is never visited
-again. So the work follows the outlines of the foreground, and not the size of the picture.
+A node's odds are its excess, or its deficit if negative. Vectorised sweeps level these between
+neighbours, which sends most of the flow. Then each round finds the shortest paths to the deficits
+and pushes what excess is left along them. A node with no such path lies on the source's side and is
+never visited again, so the work follows the outlines of the foreground and not the whole picture.
 """
 
 from typing import Any
@@ -14,28 +15,26 @@ from numpy.typing import NDArray
 from edged import Image
 from edged_plugins.kernel import kernel
 
-SETTLED = np.iinfo(np.int32).max
-"""In place of the number of the last search that saw a node: it lies on the source's side."""
-SWEEPS = 14
-"""Rounds of spreading. They change only the speed: more leave less for the searches to do."""
+SWEEPS = 10
+"""Sweeps of levelling. They change only the speed: more leave less for the rounds to do."""
 
 
 def minimum_cut(odds: NDArray[np.int16], prices: Image) -> Image:
-    """The smallest mask that maximises the sum of its `odds` less the edges that it severs.
+    """The largest mask that maximises the sum of its `odds` less the edges that it severs.
 
     `odds` is (h, w), within 8,000 of zero. `prices` (2, h, w) is what it costs to part a pixel
     from its right and from its lower neighbour.
     """
     width = odds.shape[1]
     excess, room = odds.flatten(), np.empty((4, odds.size), int16)
-    _spread(excess, prices.reshape(2, -1), width, room)
-    mask = np.empty(odds.shape, np.uint8)
-    _search(excess, room, width, mask.ravel())
+    _level(excess, prices.reshape(2, -1), width, room)
+    mask = np.zeros(odds.shape, np.uint8)
+    _drain(excess, room, width, mask.ravel())
     return mask
 
 
 @kernel
-def _spread(excess: NDArray[Any], prices: Image, width: int, room: NDArray[Any]) -> None:
+def _level(excess: NDArray[Any], prices: Image, width: int, room: NDArray[Any]) -> None:
     """Level `excess` (n,) between neighbours, within the `prices` (2, n) of their edges.
 
     It leaves in `room` (4, n) what each node can still send right, left, down and up.
@@ -65,59 +64,62 @@ def _spread(excess: NDArray[Any], prices: Image, width: int, room: NDArray[Any])
 
 
 @kernel
-def _search(excess: NDArray[Any], room: NDArray[Any], width: int, mask: Image) -> None:
-    """Send all the flow that still fits, and set the `mask` (n,) of the source's side."""
+def _drain(excess: NDArray[Any], room: NDArray[Any], width: int, mask: Image) -> None:
+    """Send all the flow that still fits, and set the `mask` (n,) of what reaches no deficit."""
     steps = (1, -1, width, -width)
-    # Unsigned indices spare numba its check for negative ones.
-    queue, seen = np.empty(excess.size, uint32), np.zeros(excess.size, np.int32)
-    came = np.empty(excess.size, np.uint8)
-    search = 0
-    for source in range(excess.size):
-        while excess[source] > 0 and seen[source] != SETTLED:
-            search += 1
-            queue[0], seen[source] = source, search
-            head, tail, enclosed = 0, 1, True
-            while head < tail:
-                node = queue[uint32(head)]
-                head += 1
-                if excess[node] < 0:
-                    enclosed = False
-                    _send(excess, room, steps, came, source, node)
-                    if excess[node] < 0 or excess[source] == 0:
-                        break
-                for way in range(4):
-                    beside = uint32(node + steps[way])
-                    if room[way, node] and seen[beside] < search:
-                        queue[uint32(tail)], seen[beside], came[beside] = beside, search, way
-                        tail += 1
-            if enclosed:
-                for index in range(tail):
-                    seen[queue[index]] = SETTLED
-    for index in range(mask.size):
-        mask[index] = 255 if seen[index] == SETTLED else 0
+    live, queue = np.empty(excess.size, uint32), np.empty(excess.size, uint32)
+    ways, count = np.empty(excess.size, np.uint8), 0
+    for index in range(excess.size):
+        live[count] = index
+        count += excess[index] >= 0
+    sent = True
+    while sent:
+        reached = queue[: _find_ways(live[:count], excess, room, steps, mask, ways, queue)]
+        sent, count = False, 0
+        for node in reached[::-1]:
+            live[count] = node
+            count += 1
+            if excess[node] > 0:
+                way = ways[node]
+                beside, amount = uint32(node + steps[way]), min(excess[node], room[way, node])
+                if -amount <= excess[beside] < 0:
+                    live[count] = beside
+                    count += 1
+                excess[node] -= amount
+                excess[beside] += amount
+                room[way, node] -= amount
+                room[way ^ 1, beside] += amount
+                sent = True
 
 
 @kernel
-def _send(
+def _find_ways(
+    live: NDArray[Any],
     excess: NDArray[Any],
     room: NDArray[Any],
     steps: tuple[int, int, int, int],
-    came: NDArray[Any],
-    source: int,
-    sink: Any,
-) -> None:
-    """Send what fits along the path that `came` leads back on."""
-    amount: int = min(excess[source], -excess[sink])
-    node = np.int64(sink)
-    while node != source:
-        way = came[node]
-        node -= steps[way]
-        amount = min(amount, room[way, node])
-    node = np.int64(sink)
-    while node != source:
-        way = came[node]
-        room[way ^ 1, node] += amount
-        node -= steps[way]
-        room[way, node] -= amount
-    excess[source] -= amount
-    excess[sink] += amount
+    mask: Image,
+    ways: NDArray[Any],
+    queue: NDArray[Any],
+) -> int:
+    """Search back from the deficits through the `live` nodes, and return how many are reached.
+
+    These come into `queue`, nearest first, with their first step in `ways`. The others are masked.
+    """
+    head = tail = 0
+    for node in live:
+        mask[node] = 255
+        for way in range(4):
+            if room[way, node] and excess[uint32(node + steps[way])] < 0:
+                mask[node], ways[node], queue[tail] = 0, way, node
+                tail += 1
+                break
+    while head < tail:
+        node = queue[head]
+        head += 1
+        for way in range(4):
+            other = node - steps[way]
+            if 0 <= other < mask.size and mask[other] and room[way, other]:
+                mask[other], ways[other], queue[tail] = 0, way, other
+                tail += 1
+    return tail

@@ -37,10 +37,17 @@ STEP = 8
 """The difference in their change that halves that price: twenty grey levels."""
 
 
+@kernel
 def noise_in(distance: Image) -> float:
-    """The distance that even the steady parts of this picture have, judged on a few hundred."""
-    some = np.sort(distance.ravel()[::61])
-    return min(LOUDEST, NOISE * float(some[len(some) // 4]))
+    """The `distance` (n,) that even the steady parts of this picture have."""
+    counts, some = np.zeros(256, int32), distance[::7]
+    for value in some:
+        counts[value] += 1
+    quartile, below = 0, counts[0]
+    while below <= some.size // 4:
+        quartile += 1
+        below += counts[quartile]
+    return min(LOUDEST, NOISE * quartile)
 
 
 @kernel

@@ -38,10 +38,10 @@ _LOGS = np.round(STOP * np.log2(1 + np.arange(256) / PEDESTAL)).astype(np.int32)
 def steady(grey: Image, empty: Image, covered: Image) -> bool:
     """Whether `grey` has the light of `empty` nearly everywhere that is not `covered`."""
     change = cv2.subtract(cv2.absdiff(halve(grey), halve(empty)), halve(covered))
-    return np.count_nonzero(change > FLICKER) < WIDE * change.size
+    return bool(np.count_nonzero(change > FLICKER) < WIDE * change.size)
 
 
-def gain(grey: Image, empty: Image, covered: Image) -> NDArray[Any]:
+def gain(grey: Image, empty: Image, covered: Image, slack: float = SLACK) -> NDArray[Any]:
     """The factors (h, w) that take `grey` to the light of `empty`, judged where not `covered`."""
     ratio = _ratio(halve(grey), halve(empty), _LOGS)
     steps = cv2.morphologyEx(ratio, cv2.MORPH_GRADIENT, SQUARE)
@@ -49,7 +49,7 @@ def gain(grey: Image, empty: Image, covered: Image) -> NDArray[Any]:
     smooth = cv2.threshold(steps, ROUGH * STOP, 255, cv2.THRESH_BINARY_INV)[1]
     count, areas = cv2.connectedComponents(smooth, connectivity=4)
     sums = _wide_sums(ratio, areas, count, WIDE * ratio.size)
-    gains = _gains(cv2.blur(sums, (NEAR, NEAR)), cv2.blur(sums, (FAR, FAR)))
+    gains = _gains(cv2.blur(sums, (NEAR, NEAR)), cv2.blur(sums, (FAR, FAR)), slack)
     return cv2.resize(gains, grey.shape[::-1])
 
 
@@ -88,7 +88,7 @@ def _wide_sums(ratio: Image, areas: NDArray[Any], count: int, least: float) -> N
 
 
 @kernel
-def _gains(near: NDArray[Any], far: NDArray[Any]) -> NDArray[Any]:
+def _gains(near: NDArray[Any], far: NDArray[Any], slack: float) -> NDArray[Any]:
     """The factor for each block, from two blurs of `_wide_sums`."""
     whole = WHOLE_WEIGHT / near[..., 0].size
     all_stops, all_pixels = whole * near[..., 0].sum(), whole * near[..., 1].sum() + 1e-6
@@ -97,5 +97,5 @@ def _gains(near: NDArray[Any], far: NDArray[Any]) -> NDArray[Any]:
         for x in range(near.shape[1]):
             stops = near[y, x, 0] + FAR_WEIGHT * far[y, x, 0] + all_stops
             stops /= near[y, x, 1] + FAR_WEIGHT * far[y, x, 1] + all_pixels
-            gains[y, x] = np.exp2(float32(stops - min(max(stops, -SLACK), SLACK)))
+            gains[y, x] = np.exp2(float32(stops - min(max(stops, -slack), slack)))
     return gains

@@ -36,6 +36,7 @@ class Scene:
         self._settings, self._time, self._features = settings, time, features
         self._background = Background(time, luma, features, settings.history)
         self._cover, self._view = Cover(features[0], settings.absorb), View(time)
+        self._haunted = False
         self._cut: Image = np.zeros_like(cb)
         self.covered: Image = self._cut
         """The cells (h, w) in and about the last foreground."""
@@ -55,6 +56,7 @@ class Scene:
         cut = self._segment(features, distance, unseen)
         change = self._view.judge(time, features, background.mean, cut, shift)
         if change is Change.LIGHT:
+            features = describe(luma, halve(luma), cb, cr, self._unchanged)
             background.start_over(time, luma, features, ~held)
             cut &= held
         spared = held | unseen
@@ -65,6 +67,7 @@ class Scene:
         if background.due(time):
             free = ~self.covered | grown(self._cover.stale)
             background.learn(time, luma, features, distance, free & ~spared)
+            background.keep_in_light(time, held)
         if change is Change.JOLT or not cv2.countNonZero(shown):
             return change, None
         return change, shake.moved(edges.refine(shown, luma, background.luma), across, down)
@@ -85,22 +88,24 @@ class Scene:
         height, width = distance.shape
         now, past = features.reshape(CHANNELS, -1), self._features.reshape(CHANNELS, -1)
         kin = density.kinship(now, past, self._cut.ravel(), width)
-        usual, noise = self._background.usual.ravel(), density.noise_in(distance)
+        usual, noise = self._background.usual.ravel(), density.noise_in(distance.ravel())
         empty, threshold = self._background.mean[0].ravel(), self._settings.threshold
         odds: NDArray[Any] = density.log_odds(distance.ravel(), usual, empty, kin, noise, threshold)
-        odds[unseen.ravel() > 0] = UNSEEN
+        if cv2.countNonZero(unseen):
+            odds[unseen.ravel() > 0] = UNSEEN
         prices = density.edge_prices(now[0], empty, width)
         return minimum_cut(odds.reshape(height, width), prices.reshape(2, height, width))
 
     def _objects(self, luma: Image, features: Image, cut: Image, spared: Image) -> Image:
         """The `cut` without threads. What shows only the scene is taken out of it and learned."""
         against = features, self._background.mean, self._cover.rested
-        blobs, resting = Blobs(cut, cut, *against), self._cover.resting
-        parts = (
-            Blobs(resting, cut, *against).ghost_parts()
-            if cv2.countNonZero(resting) > LEAST
-            else None
-        )
+        blobs, resting, parts = Blobs(cut, cut, *against), self._cover.resting, None
+        # Ghosts are sought at the pace of learning, but a held one must be taken out every time.
+        if (self._haunted or self._background.due(self._time)) and cv2.countNonZero(
+            resting
+        ) > LEAST:
+            parts = Blobs(resting, cut, *against).ghost_parts()
+        self._haunted = parts is not None
         for scenery in blobs.scenery(), parts:
             if scenery is not None:
                 cut &= ~scenery

@@ -5,7 +5,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from numpy import uint8, uint32
+from numpy import int16, int32, uint8, uint32
 from numpy.typing import NDArray
 
 from edged import Image
@@ -76,6 +76,7 @@ def unseen(shape: tuple[int, ...], across: float, down: float) -> Image:
 
 @kernel
 def _mismatch(luma: Image, empty: Image, across: Any, down: Any, reach: int) -> Any:
+    """Summed grey levels between some rows of `empty` (h, w) and of `luma` at this offset."""
     height, width = luma.shape
     total = uint32(0)
     for y in range(reach, height - reach, max(1, height // ROWS)):
@@ -87,9 +88,23 @@ def _mismatch(luma: Image, empty: Image, across: Any, down: Any, reach: int) -> 
 
 
 @kernel
+def _edge_mismatch(luma: Image, empty: Image, across: Any, down: Any, reach: int) -> Any:
+    """The same for the steps along a diagonal, which a change of light hardly moves."""
+    height, width = luma.shape
+    total = int32(0)
+    for y in range(reach, height - reach - 2, max(1, height // ROWS)):
+        now, then = luma[y + down, reach + across :], empty[y, reach : width - reach - 2]
+        below, then_below = luma[y + down + 2, reach + across + 2 :], empty[y + 2, reach + 2 :]
+        for i in range(then.size):
+            apart = int16(int16(now[i]) - int16(below[i]) - int16(then[i]) + int16(then_below[i]))
+            total = int32(total + min(abs(apart), int16(OUTLIER)))
+    return total
+
+
+@kernel
 def _descend(luma: Image, empty: Image, reach: int) -> tuple[int, int]:
     """Walk downhill on the mismatch, in long strides and then in short ones."""
-    x = y = np.int64(0)
+    x = y = zero = np.int64(0)
     unmoved = least = _mismatch(luma, empty, x, y, reach)
     for stride in (3, 1):
         walking = True
@@ -100,4 +115,9 @@ def _descend(luma: Image, empty: Image, reach: int) -> tuple[int, int]:
                     mismatch = _mismatch(luma, empty, x + right, y + down, reach)
                     if mismatch < least:
                         least, x, y, walking = mismatch, x + right, y + down, True
-    return (int(x), int(y)) if least < CLEAR * unmoved else (0, 0)
+    if least >= CLEAR * unmoved:
+        return 0, 0
+    better = _edge_mismatch(luma, empty, x, y, reach) < _edge_mismatch(
+        luma, empty, zero, zero, reach
+    )
+    return (int(x), int(y)) if better else (0, 0)
