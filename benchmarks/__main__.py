@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-SUITES = ["masks", "tracks", "classes", "target", "sources", "ksp", "parts"]
+SUITES = ["masks", "tracks", "classes", "target", "sources", "ksp", "parts", "vectors"]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
