@@ -1,39 +1,75 @@
 """Cuts patches of any size out of a frame, at a cost that follows the patch."""
 
+from typing import TypeAlias
+from weakref import WeakKeyDictionary
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from edged import Frame, Size
+from edged import Box, Frame, Size
 from edged_plugins.ferns.kernels import Bytes
 from edged_plugins.kernel import kernel
 
-MOST_PIXELS = 800 * 600
+Boxes: TypeAlias = NDArray[np.float64]
+"""(n, 4): x, y, w, h in the source's pixels."""
+
+MOST_PIXELS = 960 * 540
 """Larger frames are shrunk to this. An object is learned at some 30 pixels a side anyway."""
+SMALLEST = 8
+"""Pixels, after that, along each side of the smallest box that holds enough to learn."""
 
 
 class View:
-    """A frame as integral images. Boxes are rows of x, y, w, h in the source's pixels."""
+    """A frame as integral images of Y, Cr and Cb."""
 
     def __init__(self, frame: Frame) -> None:
         self.time, self.size = frame.time, frame.size
         width, height = frame.working_size(MOST_PIXELS)
+        self.smallest = round(SMALLEST * frame.size[0] / width)
+        """In the source's pixels."""
         half = width // 2, height // 2
-        self.luma = frame.plane(0, (width, height))
-        planes = self.luma, frame.plane(2, half), frame.plane(1, half)
+        planes = frame.plane(0, (width, height)), frame.plane(2, half), frame.plane(1, half)
         self._sums = [np.asarray(cv2.integral(plane), np.int32) for plane in planes]
-        self._extent = np.array(2 * frame.size, np.float64)
+        self._extent = np.array([2 * frame.size], np.float64)
 
     def fractions(self, boxes: ArrayLike) -> NDArray[np.float64]:
-        return np.asarray(boxes, np.float64).reshape(-1, 4) / self._extent
+        """One box or many as (n, 4) fractions of the picture."""
+        return np.divide(boxes, self._extent, order="C")
 
     def cut(self, boxes: ArrayLike, size: Size, planes: int = 3) -> Bytes:
-        """Y, Cr and Cb of each box at this size: (planes, boxes, height, width)."""
+        """The first planes of each box at this size: (planes, boxes, height, width)."""
         places = self.fractions(boxes)
         patches = np.empty((planes, len(places), size[1], size[0]), np.uint8)
         for plane in range(planes):
             average(self._sums[plane], places, patches[plane])
         return patches
+
+
+_views: WeakKeyDictionary[Frame, View] = WeakKeyDictionary()
+
+
+def view_of(frame: Frame) -> View:
+    """The one view of this frame, which all followers share."""
+    if frame not in _views:
+        _views[frame] = View(frame)
+    return _views[frame]
+
+
+def centred(centre: tuple[float, float], w: float, h: float) -> Box:
+    return Box(centre[0] - w / 2, centre[1] - h / 2, w, h)
+
+
+def surroundings(box: Box, margin: float) -> Box:
+    """The box, grown both ways by `margin` times its mean side."""
+    extra = margin * box.area**0.5
+    return centred(box.centre, box.w + extra, box.h + extra)
+
+
+def around(centres: ArrayLike, sizes: ArrayLike) -> Boxes:
+    """Boxes from (n, 2) centres and sizes, either of which may be one for all."""
+    centres, sizes = np.broadcast_arrays(centres, sizes)
+    return np.hstack([centres - sizes / 2, sizes])
 
 
 @kernel
