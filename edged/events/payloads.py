@@ -119,6 +119,8 @@ class Counts(Event):
     """Open tracks by label."""
     zones: dict[str, dict[str, int]]
     """Open tracks by zone and label."""
+    zone_categories: dict[str, dict[str, int]]
+    """Open tracks by zone and category."""
     lines: dict[str, dict[Direction, dict[str, int]]]
     """Crossings by line, direction and label."""
 

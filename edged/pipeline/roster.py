@@ -206,5 +206,9 @@ class Roster:
                 zone: Counter(track.label.text for track in shown if zone in track.presence.zones)
                 for zone in self.config.zones
             },
+            zone_categories={
+                zone: Counter(it.label.category for it in shown if zone in it.presence.zones)
+                for zone in self.config.zones
+            },
             lines=lines,
         )
