@@ -76,7 +76,12 @@ class Pause(Command):
 
     word = "pause"
 
+    paused: bool = True
+    """False resumes, for a switch that has only one topic."""
+
     def run(self, daemon: "Daemon") -> Result:
+        if not self.paused:
+            return Resume().run(daemon)
         daemon.loop.feed.pause()
         daemon.store.notes.set("paused", True)
         return {"paused": True}
