@@ -22,6 +22,7 @@ from edged.daemon.workers import Ticker, Worker
 from edged.errors import EdgedError
 from edged.events.listeners import tell_plugins
 from edged.events.stamping import Message, topic_of
+from edged.homeassistant import announcer
 from edged.mqtt.link import Link
 from edged.pipeline.meter import Meter, PluginFailed
 from edged.pipeline.pipeline import Pipeline
@@ -85,6 +86,7 @@ class Daemon:
         if self.link:
             self.link.subscribe(topic_of(self.name, "health"), self.health.hear)
             self.services.append(Inbox(self, self.link).worker)
+            announcer.attach(self, self.link)
         if self.registry.manager.hook.edged_on_event.get_hookimpls():
             self.listen("plugins", partial(tell_plugins, self.registry))
 
