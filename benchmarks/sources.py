@@ -11,9 +11,10 @@ import av
 import numpy as np
 
 from edged.camera.source import open_source
+from edged.mqtt.embedded import free_port
 from edged.street import busy_street
 from tests.clips import write_clip
-from tests.rtsp import RtspCamera, free_port
+from tests.rtsp import RtspCamera
 
 FPS, SECONDS = 10, 6
 SIZES = (640, 360), (1920, 1080)

@@ -9,7 +9,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.brokers", "tests.running"]
+pytest_plugins = ["tests.brokers", "tests.rtsp", "tests.running"]
 
 REAL_MODELS = os.environ.get("EDGED_MODELS")
 

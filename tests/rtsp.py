@@ -1,7 +1,4 @@
-"""A real RTSP camera on loopback: mediamtx, fed by ffmpeg.
-
-Import the fixture: `from tests.rtsp import rtsp_camera  # noqa: F401`.
-"""
+"""A real RTSP camera on loopback: mediamtx, fed by ffmpeg."""
 
 import base64
 import hashlib
@@ -9,27 +6,14 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
-import time
 
 import pytest
 
+from edged.mqtt.embedded import free_port
 from edged.street import busy_street
+from tests.brokers import until
 from tests.clips import write_clip
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def wait_until(condition, seconds=20):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.02)
 
 
 def street_clip(path, size=(320, 180), seconds=6, fps=10):
@@ -81,7 +65,7 @@ class RtspCamera:
             self._server = subprocess.Popen(
                 ["mediamtx", config], stdout=log, stderr=log, cwd=self.folder
             )
-        wait_until(lambda: self.logged(f"127.0.0.1:{self.port}"))
+        until(lambda: self.logged(f"127.0.0.1:{self.port}"))
 
     def play(self, clip):
         """Change the clip. Readers are cut off, as when a camera's settings change."""
@@ -93,7 +77,7 @@ class RtspCamera:
             f"rtsp://127.0.0.1:{self.port}/street",
         ]
         self._publisher = subprocess.Popen(command)
-        wait_until(lambda: self.logged("is publishing") > before)
+        until(lambda: self.logged("is publishing") > before)
 
     def freeze(self):
         """Connections stay open and nothing comes."""

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 
 import pytest
 
@@ -70,6 +71,12 @@ class Running:
         """Returns the exit status."""
         self.process.send_signal(how)
         return self.process.wait(PATIENCE)
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        yield
+        self.process.send_signal(signal.SIGCONT)
 
     def kill(self):
         self.stop(signal.SIGKILL)

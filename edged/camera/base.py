@@ -23,6 +23,8 @@ class Source(ABC):
     """The rate that the source states, or `max_fps` if that is lower."""
     warning: str | None = None
     """After the last frame: what was wrong with a file that gave only part of its frames."""
+    skipped = 0
+    """Frames that were left undecoded to catch up with a camera."""
 
     def __init__(self) -> None:
         self._opened = ExitStack()

@@ -40,7 +40,7 @@ class Feed:
 
     def __init__(self, source: str, max_fps: float | None) -> None:
         self.dropped = 0
-        """Frames that were replaced before they were taken."""
+        """Frames that were replaced before they were taken, or skipped to catch up."""
         self.connection = 0
         """The connection that the last taken frame came from, counted from 1."""
         self.arrived = 0.0
@@ -163,6 +163,7 @@ class Feed:
             if offset is None:
                 offset = self._time_now() - frame.time
             with self._changed:
+                self.dropped, source.skipped = self.dropped + source.skipped, 0
                 if self._source is source:
                     self._deliver(frame, offset)
             if self._owes_good_news:

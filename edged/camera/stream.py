@@ -63,7 +63,9 @@ class Stream(Source):
         clock, backlog, before = Clock(self.fps), Backlog(), time.monotonic()
         unit, warned = float(self._stream.time_base or 0), False
         for coded in self._coded():
-            for picture in self._decode(coded):
+            pictures = self._decode(coded)
+            self.skipped += backlog.too_long and not pictures
+            for picture in pictures:
                 now = time.monotonic()
                 stamp = None if picture.pts is None else picture.pts * unit
                 when = clock.tick(stamp, now - before + backlog.seconds + JUMP)

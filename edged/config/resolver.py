@@ -14,7 +14,8 @@ from edged.config.reading import Key, Layer, dotted, read_file
 from edged.config.schema import SWAPPABLE, Config
 from edged.config.secrets import expand
 from edged.errors import ConfigError
-from edged.plugins.registry import Registry, installed
+from edged.plugins.hooks import Kind
+from edged.plugins.registry import AUTO, Registry, installed
 
 STORED = "stored override"
 COMMAND_LINE = "command line"
@@ -85,22 +86,26 @@ class Resolver:
                 section[part] = {}
                 layer.origins[key[:depth]] = origin
             section = section[part]
-        if key[1:] == ("use",) and section.get("use") != value:
-            self._drop_foreign_settings(layer, key[0], value, origin)
+        for kind in SWAPPABLE:
+            if key == (kind, "use"):
+                self._drop_foreign_settings(layer, kind, value, origin)
         section[key[-1]] = copy.deepcopy(value)
         layer.origins = {at: it for at, it in layer.origins.items() if at[: len(key)] != key}
         layer.origins[key] = origin
 
-    def _drop_foreign_settings(self, layer: Layer, name: object, use: Any, origin: str) -> None:
-        """What an earlier layer set for another plugin does not hinder the new one."""
-        for kind in SWAPPABLE:
-            if kind == name:
-                others = [f for f in self.registry.factories.values() if f.kind == kind]
-                theirs = {key for f in others for key in f.settings.model_fields}
-                own = (f for f in others if use in (f.name, "auto" if f.rank is not None else ""))
-                for key in theirs.difference(*(f.settings.model_fields for f in own)):
-                    if layer.origin((kind, key)) != origin:
-                        layer.values[kind].pop(key, None)
+    def _drop_foreign_settings(self, layer: Layer, kind: Kind, use: object, origin: str) -> None:
+        """What an earlier layer set for another plugin stays only if it means the same to this."""
+
+        def meanings(name: object) -> set[tuple[str, str | None]]:
+            known = name == AUTO or name in self.registry.names(kind)
+            factories = self.registry.candidates(kind, str(name)) if known else []
+            fields = (item for each in factories for item in each.settings.model_fields.items())
+            return {(key, info.description) for key, info in fields}
+
+        section = layer.values[kind]
+        for key, _ in meanings(section.get("use") or Config().choice(kind).use) - meanings(use):
+            if layer.origin((kind, key)) != origin:
+                section.pop(key, None)
 
     def state_folder(self, config: Config) -> Path:
         if self.state:

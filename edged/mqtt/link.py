@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from paho.mqtt.client import Client, MQTTMessage
@@ -93,6 +94,12 @@ class Link:
         self.problem = None
         return client
 
+    def _say_goodbye(self, client: Client) -> None:
+        # Closing on unread data resets the connection, and the broker would send the will as well.
+        client.unsubscribe(list(self._handlers))
+        with suppress(RuntimeError):
+            client.publish(self._status, "offline", qos=1, retain=True).wait_for_publish(0.5)
+
     def _serve(self, client: Client) -> None:
         flying: dict[int, Letter] = {}
         acknowledged: deque[int] = deque()
@@ -117,8 +124,7 @@ class Link:
                     flying[sent.mid] = letter
                 stopping = self._stopping.is_set()
                 if stopping and (not len(self.outbox) or time.monotonic() > self._deadline):
-                    client.publish(self._status, "offline", qos=1, retain=True)
-                    return
+                    return self._say_goodbye(client)
                 self._wake.wait(0.1 if stopping else 5)
             raise EdgedError(f"lost the broker at {self.settings.address!r}")
         finally:

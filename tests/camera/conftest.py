@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from tests.camera.mjpeg import MjpegCamera
-from tests.rtsp import rtsp_camera  # noqa: F401
 
 RPICAM = """
 import os, sys, time

@@ -13,10 +13,11 @@ from edged.camera import rpicam as pi
 from edged.camera.source import open_source
 from edged.camera.stream import Stream
 from edged.camera.video import read_video
+from edged.mqtt.embedded import free_port
 from edged.street import busy_street
 from tests.camera.mjpeg import jpeg
 from tests.clips import write_clip
-from tests.rtsp import free_port, street_clip
+from tests.rtsp import street_clip
 
 
 def first(source, count, max_fps=None):

@@ -7,10 +7,12 @@ import pytest
 
 from edged.camera import feed as feeds
 from edged.camera.feed import Feed
+from edged.mqtt.embedded import free_port
 from edged.street import busy_street
+from tests.brokers import until
 from tests.camera.mjpeg import jpeg
 from tests.clips import write_clip
-from tests.rtsp import free_port, street_clip, wait_until
+from tests.rtsp import street_clip
 
 LONG = 20
 
@@ -41,11 +43,11 @@ def test_a_file_plays_in_real_time_and_ends_after_its_last_frame(started, tmp_pa
 
 def test_a_slow_reader_gets_the_newest_frame(started):
     feed = started("demo:?size=64x36&fps=50&seconds=0.2")
-    wait_until(lambda: feed.dropped == 9)
+    until(lambda: feed.dropped == 9)
     time.sleep(0.1)
     assert feed.state == "ok"
     assert feed.take(LONG).time == pytest.approx(0.18)
-    wait_until(lambda: feed.state == "ended")
+    until(lambda: feed.state == "ended")
 
 
 @pytest.mark.parametrize("source", ["missing.mp4", "rpicam:?size=1x1"])
@@ -83,7 +85,7 @@ def test_pause_and_stop_close_the_camera(started, rpicam, tmp_path):
         assert feed.take(LONG)
         assert (feed.state, feed.connection, running()) == ("ok", connection, True)
         close()
-        wait_until(lambda: not running(), 4)
+        until(lambda: not running(), 4)
         assert feed.take(0) is None
 
 
@@ -94,7 +96,7 @@ def test_a_camera_that_keeps_refusing_is_logged_once(started, caplog, monkeypatc
         feeds, "open_source", lambda *a: attempts.append(time.monotonic()) or real(*a)
     )
     feed = started(f"rtsp://me:hunter2@127.0.0.1:{free_port()}/sub")
-    wait_until(lambda: len(attempts) > 6)
+    until(lambda: len(attempts) > 6)
     assert attempts[6] - attempts[5] >= 0.32
     assert (feed.state, len(caplog.records)) == ("down", 1)
     assert "refused the connection" in feed.problem
@@ -120,7 +122,7 @@ def test_a_camera_that_stalls_goes_away_and_changes_size(started, rtsp_camera, t
     assert (before.size, before.time, feed.state) == ((320, 180), 0, "ok")
 
     rtsp_camera.freeze()
-    wait_until(lambda: feed.state == "down", 10)
+    until(lambda: feed.state == "down", 10)
     assert "stopped sending" in feed.problem
     before, arrived = feed.take(0) or before, feed.arrived
     rtsp_camera.thaw()
@@ -129,7 +131,7 @@ def test_a_camera_that_stalls_goes_away_and_changes_size(started, rtsp_camera, t
     assert after.time - before.time == pytest.approx(feed.arrived - arrived, abs=1)
 
     rtsp_camera.stop()
-    wait_until(lambda: feed.state == "down")
+    until(lambda: feed.state == "down")
     feed.take(0)
     rtsp_camera.clip = street_clip(tmp_path / "smaller.mp4", (160, 120))
     rtsp_camera.start()
@@ -143,7 +145,7 @@ def test_a_camera_that_sends_only_rubbish_is_down(started, mjpeg, monkeypatch):
     mjpeg.frames.put(jpeg(50, (640, 480)))
     feed = started(mjpeg.url)
     assert feed.take(LONG)
-    wait_until(lambda: mjpeg.frames.put(b"rubbish") or feed.state == "down")
+    until(lambda: mjpeg.frames.put(b"rubbish") or feed.state == "down")
     assert feed.problem == "the camera gives no pictures"
     mjpeg.frames.put(jpeg(50))
     assert feed.take(LONG)
