@@ -12,6 +12,7 @@ from edged.commands.command import Command, Result
 from edged.commands.control import Draw, Pause, Reload, Resume, Snapshot, Use
 from edged.commands.labels import Forget, Label, Rename
 from edged.commands.models import AdoptModel, Retrain, Rollback, ShareModel
+from edged.commands.recall import Recall
 from edged.commands.targets import Follow, Unfollow
 from edged.config.checking import explain
 from edged.config.reading import dotted
@@ -24,7 +25,7 @@ COMMANDS: dict[str, type[Command]] = {
     command.word: command
     for group in (
         (Label, Rename, Forget, Retrain, Rollback, ShareModel, AdoptModel, Follow, Unfollow),
-        (Reload, Use, Draw, Snapshot, Pause, Resume),
+        (Reload, Use, Draw, Snapshot, Pause, Resume, Recall),
     )
     for command in group
 }

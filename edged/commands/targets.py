@@ -34,7 +34,7 @@ class Follow(Command):
             raise ValueError("give either track or box")
         return self
 
-    def _sample(self, pipeline: Pipeline) -> tuple[Frame, Box]:
+    def sample(self, pipeline: Pipeline) -> tuple[Frame, Box]:
         if len({*pipeline.targets.names, self.name}) > MAX_TARGETS:
             raise EdgedError(f"{MAX_TARGETS} objects are followed already: unfollow one")
         if pipeline.frame is None:
@@ -47,7 +47,9 @@ class Follow(Command):
         return pipeline.frame, track.last.box
 
     def run(self, daemon: "Daemon") -> Result:
-        frame, box = daemon.loop.call(self._sample)
+        return self.learn(daemon, *daemon.loop.call(self.sample))
+
+    def learn(self, daemon: "Daemon", frame: Frame, box: Box) -> Result:
         follower = daemon.workshop.build("follower", daemon.config.follower, daemon.config).part
         follower.start(frame, box)
         daemon.store.models.save_target(self.name, follower.save())
