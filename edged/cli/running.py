@@ -1,5 +1,6 @@
 """Commands that run the daemon."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -23,8 +24,11 @@ def run(resolver: "Resolver") -> None:
     """
     from edged.daemon.daemon import Daemon
     from edged.daemon.serve import serve
+    from edged.web.link import show_links
 
     def prepare(daemon: Daemon) -> None:
+        if daemon.web and sys.stderr.isatty():
+            daemon.web.on_open = show_links
         if not daemon.link:
             daemon.listen("stdout", lambda message: click.echo(message.line().encode()))
 

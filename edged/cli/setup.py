@@ -90,4 +90,27 @@ def fetch(resolver: "Resolver", names: list[str], folder: Path | None) -> None:
         click.echo(path)
 
 
-COMMANDS = [check, plugins, models]
+@click.command()
+@click.option("--renew", is_flag=True, help="Make a new token. The old link stops working at once.")
+@camera_option
+@configured
+def link(resolver: "Resolver", renew: bool) -> None:
+    """Print the web page's link, with its token."""
+    from edged.errors import EdgedError
+    from edged.web.link import SERVING, links, qr_code, renew_token
+
+    with stored(resolver) as (store, resolved):
+        web, serving = resolved.config.web, store.notes.get(SERVING)
+        if not (serving or web.enabled):
+            raise EdgedError("the web page is turned off by web.enabled")
+        if renew:
+            renew_token(store)
+        found = links(store, *(serving or (web.host, web.port)))
+    click.echo("\n".join(found))
+    if not serving:
+        click.echo("edged does not serve it now: it is stopped, or its port is taken", err=True)
+    elif sys.stdout.isatty() and "//127.0.0.1:" not in found[0]:
+        click.echo(qr_code(found[0]))
+
+
+COMMANDS = [check, link, plugins, models]

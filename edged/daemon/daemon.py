@@ -32,6 +32,7 @@ from edged.store.overrides import store_overrides, stored_overrides
 from edged.store.privacy import blank_stored_crops
 from edged.store.pruning import prune
 from edged.store.store import Store
+from edged.web.service import WebService
 
 TICK = 1.0
 """Seconds between looks at the config file, the store and the daemon's health."""
@@ -82,6 +83,9 @@ class Daemon:
             Ticker("verifier", partial(verify, store), VERIFY_SECONDS, self.on_error),
         ]
         """They start last and stop first. Add to them before `run`."""
+        self.web = WebService(self) if config.web.enabled else None
+        if self.web:
+            self.services.append(self.web)
         self._hearers: list[Service] = []
         if self.link:
             self.link.subscribe(topic_of(self.name, "health"), self.health.hear)

@@ -21,6 +21,7 @@ from edged.events.stamping import topic_of
 from edged.mqtt.client import Session
 from edged.mqtt.embedded import HOST, embedded_broker, free_port
 from edged.mqtt.fleet import readable
+from edged.web.link import show_links
 
 SETTINGS: list[tuple[Key, object]] = [
     (("camera", "name"), "demo"),
@@ -68,6 +69,8 @@ def show(given: Resolver, seconds: float | None) -> None:
         log.info("The very first start compiles for a minute or so.")
 
         def prepare(daemon: Daemon) -> None:
+            if daemon.web:
+                daemon.web.on_open = show_links
             session = stack.enter_context(Session(daemon.config.mqtt, topic_of(daemon.name, "#")))
             subscriber = _subscribe(daemon, session, seconds)
             subscriber.start()
