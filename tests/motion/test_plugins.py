@@ -1,5 +1,7 @@
 """What callers of a motion plugin rely on."""
 
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.masks import score
 from benchmarks.vectors import kernels_of
 from edged import Box, Frame
+from edged.camera.video import read_video
 from edged.street import busy_street
 from tests.motion.scenes import build, false_share, passer_by, recall, stage, watch
 from tests.street import effects
@@ -75,3 +78,13 @@ def test_warming_compiles_every_kernel_and_leaves_no_trace():
 )
 def test_real_clips_keep_their_accuracy(data, clip, floor):
     assert score(build(), data / "masks" / clip)[0] > floor
+
+
+@pytest.mark.parametrize("clip", ["cdnet-canoe", "wallflower-wavingtrees"])
+def test_wind_that_rises_after_a_calm_leaves_little_foreground(data, clip):
+    frames = list(itertools.islice(read_video(data / "masks" / clip / "video.mp4"), 200))
+    motion = build()
+    for second in range(-15, 0):
+        motion.apply(Frame(second + 15, frames[0].planes))
+    shares = [motion.apply(Frame(f.time + 15, f.planes)).mask.mean() / 255 for f in frames]
+    assert np.mean(shares) < 0.04

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from edged import Image
 from edged_plugins.kernel import kernel
 from edged_plugins.motion.bayes import density, light
-from edged_plugins.motion.bayes.features import CHANNELS, grey_of, grown, scale
+from edged_plugins.motion.bayes.features import CHANNELS, ZERO, grey_of, grown, scale
 
 SAMPLES = 16
 """Past pictures in the ring."""
@@ -18,6 +18,9 @@ OFFSETS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)
 """Cells across and down at which every other sample is read: the kernel over position."""
 FIRST_USUAL = 3.0
 """The usual distance until one has been measured: that of a fair camera."""
+FIRST_SWAY, THICKET = 1.0, 13
+"""What each unit of gradient adds to that where it fills so many cells across, as leaves and waves
+do and outlines do not."""
 USUAL_SECONDS = 10.0
 """The memory of the usual distance: a few gusts or waves."""
 MEAN_SECONDS = 3.0
@@ -43,7 +46,7 @@ class Background:
         self._starts[1::2] += np.resize([x + y * width for x, y in OFFSETS], SAMPLES // 2)
         self._samples = self._ring[..., margin:-margin].reshape(-1, *features.shape)
         self._samples[:] = features
-        self._usual = np.full((height, width), FIRST_USUAL, float32)
+        self._usual = _first_usual(features)
         self._plate = luma.astype(float32)
         self._history, self._taken = history, 0
         self._born = self._sampled = self._learned = time
@@ -130,6 +133,13 @@ class Background:
         """The mean picture, a pixel for each cell."""
         self.usual: NDArray[Any] = cv2.blur(self._usual, (SPREAD, SPREAD))
         """The mean distance about each cell while nothing covers it."""
+
+
+def _first_usual(features: Image) -> NDArray[Any]:
+    """A guess at the usual distance (h, w) from one picture."""
+    texture = cv2.blur(np.abs(features[3:] - float32(ZERO)).sum(axis=0), (SPREAD, SPREAD))
+    dense = cv2.morphologyEx(texture, cv2.MORPH_OPEN, np.ones((THICKET, THICKET), uint8))
+    return np.asarray(FIRST_USUAL + FIRST_SWAY * dense, float32)
 
 
 @kernel

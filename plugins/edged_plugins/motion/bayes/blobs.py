@@ -1,4 +1,4 @@
-"""Tells objects from blobs that hold none: ghosts, patches of light or shade, and threads."""
+"""Tells objects from blobs that hold none: ghosts, light and shade, gusts, and threads."""
 
 from typing import Any, NamedTuple
 
@@ -17,6 +17,9 @@ OLD_GHOST, OLD = 1.1, 3.0
 """The ratio that is enough once a blob that nobody holds has been at rest for these seconds."""
 ALIKE = 0.65
 """A blob whose gradients have this cosine with the background's is the scene in another light."""
+CANCELS, SHARPER = 0.2, 1.45
+"""A blob whose changes cancel to this share, and whose edges are less than so many times as sharp
+as the background's, is the same leaves or waves in another order: a gust after a calm."""
 OPEN = 0.4
 """The share of a part's rim that must face the background, for its outline to say anything."""
 LEAST = 12
@@ -46,8 +49,22 @@ class Measures(NamedTuple):
     outline: NDArray[Any]
     old_outline: NDArray[Any]
     """The steps in colour across those, in the frame and in the background."""
+    change: NDArray[Any]
+    """The distance in colour from the background."""
+    brighter: NDArray[Any]
+    bluer: NDArray[Any]
+    redder: NDArray[Any]
+    """The three differences in it, with their signs."""
+
+    def stirred(self) -> NDArray[Any]:
+        """Which blobs are the background's own texture, moved about."""
+        net = np.abs(self.brighter) + np.abs(self.bluer) + np.abs(self.redder)
+        alike = self.texture < SHARPER**2 * self.old_texture
+        seamless = self.outline < SHARPER * self.old_outline
+        return np.asarray((net < CANCELS * self.change) & alike & seamless)
 
     def ghosts(self) -> NDArray[Any]:
+        """Which blobs have their outline in the background rather than in the frame."""
         age = self.rested / (OLD * np.maximum(self.area, 1))
         return np.asarray((GHOST + (OLD_GHOST - GHOST) * age) * self.outline < self.old_outline)
 
@@ -67,7 +84,9 @@ class Blobs:
         """The whole blobs that show only the scene, if there are any."""
         sums = self._sums
         alike = sums.shared > ALIKE * np.sqrt(sums.texture * sums.old_texture)
-        return self._mask(sums.ghosts() | alike | (sums.outline < FAINT * sums.facing))
+        return self._mask(
+            sums.ghosts() | alike | sums.stirred() | (sums.outline < FAINT * sums.facing)
+        )
 
     def ghost_parts(self) -> Image | None:
         """The parts that are ghosts although an object touches them, if there are any."""
@@ -97,7 +116,7 @@ def _measure(
     mean: NDArray[Any],
     rested: NDArray[Any],
 ) -> NDArray[Any]:
-    """The `Measures` (9, count) for `features` and their `mean` (5, h, w).
+    """The `Measures` (13, count) for `features` and their `mean` (5, h, w).
 
     `labels` covers the blobs and a cell around them, from the row and column of `corner` on.
     """
@@ -105,7 +124,7 @@ def _measure(
     top, left = corner
     cut, rested = cut[top:, left:], rested[top:, left:]
     features, mean = features[:, top:, left:], mean[:, top:, left:]
-    sums, zero = np.zeros((count, 9), float32), float32(ZERO)
+    sums, zero = np.zeros((count, 13), float32), float32(ZERO)
     for y in range(height):
         for x in range(width):
             label = labels[y, x]
@@ -118,6 +137,10 @@ def _measure(
             sums[label, 2] += a * c + b * d
             sums[label, 3] += a * a + b * b
             sums[label, 4] += c * c + d * d
+            for channel in range(3):
+                difference = float32(features[channel, y, x]) - mean[channel, y, x]
+                sums[label, 9] += abs(difference)
+                sums[label, 10 + channel] += difference
             for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0)):
                 oy, ox = y + down, x + right
                 if not (0 <= oy < height and 0 <= ox < width) or labels[oy, ox]:

@@ -55,10 +55,8 @@ class Bayes(Motion):
                 self._examined, self._found = time, self._nothing
                 if probability is not None:
                     probability = probability if size == shown else resize(probability, shown)
-                    self._found = (
-                        cv2.threshold(probability, 127, 255, cv2.THRESH_BINARY)[1],
-                        probability,
-                    )
+                    mask = cv2.threshold(probability, 127, 255, cv2.THRESH_BINARY)[1]
+                    self._found = mask, probability
         return Foreground(*self._found, relearning=time < self._knocked + RELEARNING)
 
     def _begin(self, picture: Picture, glance: Image, shown: Size) -> None:

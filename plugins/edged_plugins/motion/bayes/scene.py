@@ -97,18 +97,22 @@ class Scene:
         return minimum_cut(odds.reshape(height, width), prices.reshape(2, height, width))
 
     def _objects(self, luma: Image, features: Image, cut: Image, spared: Image) -> Image:
-        """The `cut` without threads. What shows only the scene is taken out of it and learned."""
+        """The `cut` without scenery and threads.
+
+        Scenery also leaves the `cut` itself and is learned, unless that would hide a new view.
+        """
         against = features, self._background.mean, self._cover.rested
-        blobs, resting, parts = Blobs(cut, cut, *against), self._cover.resting, None
+        blobs, resting = Blobs(cut, cut, *against), self._cover.resting
         # Ghosts are sought at the pace of learning, but a held one must be taken out every time.
-        if (self._haunted or self._background.due(self._time)) and cv2.countNonZero(
-            resting
-        ) > LEAST:
+        sought, parts = self._haunted or self._background.due(self._time), None
+        if sought and cv2.countNonZero(resting) > LEAST:
             parts = Blobs(resting, cut, *against).ghost_parts()
         self._haunted = parts is not None
+        shown = cut.copy() if self._view.in_doubt else cut
         for scenery in blobs.scenery(), parts:
             if scenery is not None:
-                cut &= ~scenery
-                self._background.replace(luma, features, grown(scenery) & ~(spared | cut))
+                shown &= ~scenery
+                if not self._view.in_doubt:
+                    self._background.replace(luma, features, grown(scenery) & ~(spared | cut))
         threads = blobs.threads()
-        return cut if threads is None else cut & ~threads
+        return shown if threads is None else shown & ~threads

@@ -58,6 +58,11 @@ class View:
         self._hidden: tuple[float, float, Image] | None = None
         self._shift, self._shifted = (0, 0), time
 
+    @property
+    def in_doubt(self) -> bool:
+        """Whether this may be a new view."""
+        return self._jolted is not None or self._hidden is not None
+
     def judge(
         self, time: float, features: Image, mean: NDArray[Any], cut: Image, shift: tuple[int, int]
     ) -> Change:
