@@ -5,6 +5,7 @@ from .learning.appearance import unit as unit
 from .learning.examples import Examples as Examples
 from .learning.examples import Labels as Labels
 from .learning.examples import Scores as Scores
+from .learning.examples import by_track as by_track
 from .learning.loop import Round as Round
 from .learning.loop import pn_rounds as pn_rounds
 from .nouns.arrays import Arrays as Arrays

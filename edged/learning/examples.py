@@ -26,6 +26,30 @@ class Examples:
     """(examples, 4): x, y, w, h as fractions of the picture, or NaN if not known."""
     times: NDArray[np.float64]
     """Seconds, comparable within a track, or NaN if not known."""
+    given: NDArray[np.bool_] | None = None
+    """The rows that a user labelled. The labels of other rows are constraints' guesses."""
 
     def __len__(self) -> int:
         return len(self.tracks)
+
+    def only(self, rows: NDArray[np.bool_]) -> "Examples":
+        """These rows alone. Tracks keep their numbers."""
+        given = None if self.given is None else self.given[rows]
+        return Examples(
+            self.features[rows], self.tracks[rows], self.boxes[rows], self.times[rows], given
+        )
+
+
+def by_track(values: NDArray[Any], tracks: NDArray[np.int64]) -> tuple[Scores, NDArray[np.intp]]:
+    """The mean of each track's rows, in order of track, and which mean each row went into.
+
+    Rows on no track come first, each by itself.
+    """
+    keys = np.where(tracks < 0, np.arange(-len(tracks), 0), tracks)
+    _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    order, starts = np.argsort(groups, kind="stable"), np.cumsum(sizes) - sizes
+    means = np.empty((len(sizes), *values.shape[1:]), np.float32)
+    for size in np.unique(sizes):
+        rows = order[starts[sizes == size, None] + np.arange(size)]
+        means[sizes == size] = values[rows].mean(axis=1, dtype=np.float32)
+    return means, groups

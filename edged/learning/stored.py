@@ -1,18 +1,18 @@
 """Reads a bounded share of the store as examples."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edged.learning.examples import Examples
+from edged.learning.training import Progress
 from edged.plugins.protocols import Classifier
 from edged.store.crops import StoredCrop
 from edged.store.store import Store
 from edged.store.tracks import LearningTrack
 
-Progress: TypeAlias = Callable[[dict[str, Any]], None]
 T = TypeVar("T")
 
 CROPS = 8
