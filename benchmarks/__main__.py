@@ -10,7 +10,19 @@ from pathlib import Path
 import click
 from tabulate import tabulate
 
-SUITES = ["masks", "tracks", "classes", "target", "sources", "ksp", "parts", "vectors"]
+SUITES = [
+    "masks",
+    "tracks",
+    "classes",
+    "target",
+    "sources",
+    "ksp",
+    "parts",
+    "vectors",
+    "live",
+    "commands",
+    "soak",
+]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

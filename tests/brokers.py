@@ -83,6 +83,8 @@ class Heard(NamedTuple):
     """Decoded from JSON where it is JSON, else bytes."""
     retained: bool
     qos: int
+    at: float
+    """Unix time."""
 
 
 class Subscriber:
@@ -103,7 +105,9 @@ class Subscriber:
             payload = json.loads(message.payload)
         except (ValueError, RecursionError):
             payload = bytes(message.payload)
-        self.heard.append(Heard(message.topic, payload, bool(message.retain), message.qos))
+        self.heard.append(
+            Heard(message.topic, payload, bool(message.retain), message.qos, time.time())
+        )
 
     def on(self, leaf, camera="camera", **fields):
         """The payloads heard so far on one of a camera's topics, that have these fields."""

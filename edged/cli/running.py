@@ -47,4 +47,13 @@ def demo(resolver: "Resolver", seconds: float | None) -> None:
     show(resolver, seconds)
 
 
-COMMANDS = [demo, run]
+@click.command()
+@configured
+def bench(resolver: "Resolver") -> None:
+    """Measure this device on the simulated street, and recommend settings."""
+    from edged.offline.bench import bench
+
+    click.echo(bench(resolver.resolve().config, resolver.registry))
+
+
+COMMANDS = [demo, run, bench]

@@ -85,7 +85,7 @@ def test_pause_and_stop_close_the_camera(started, rpicam, tmp_path):
         assert feed.take(LONG)
         assert (feed.state, feed.connection, running()) == ("ok", connection, True)
         close()
-        until(lambda: not running(), 4)
+        until(lambda: not running())
         assert feed.take(0) is None
 
 
@@ -122,7 +122,7 @@ def test_a_camera_that_stalls_goes_away_and_changes_size(started, rtsp_camera, t
     assert (before.size, before.time, feed.state) == ((320, 180), 0, "ok")
 
     rtsp_camera.freeze()
-    until(lambda: feed.state == "down", 10)
+    until(lambda: feed.state == "down")
     assert "stopped sending" in feed.problem
     before, arrived = feed.take(0) or before, feed.arrived
     rtsp_camera.thaw()

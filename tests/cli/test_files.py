@@ -8,6 +8,8 @@ import pytest
 
 from edged import Box
 from edged.camera.video import read_video
+from edged.config.resolver import Resolver
+from edged.offline.bench import recommend
 from edged.store.store import Store
 from edged.street import NEAR_PAVEMENT, Street, across, walker
 from tests.clips import write_clip
@@ -138,3 +140,9 @@ def test_the_demo_needs_nothing_and_shows_learning_happen():
     assert "The owner labels" in done.stderr
     for heard in "status online", '"type": "new"', '"type": "started"', "status offline":
         assert heard in done.stdout
+
+
+def test_bench_recommends_settings_that_are_a_valid_config(tmp_path):
+    (tmp_path / "edged.yaml").write_text(edged("bench").stdout)
+    assert "max_fps" in Resolver(tmp_path / "edged.yaml").resolve().config.camera.model_fields_set
+    assert recommend(frame_ms=50, look_ms=220) == (5, 1.4)

@@ -10,7 +10,7 @@ CAMERA_PASSWORD, BROKER_PASSWORD = "c4m/S3cret@#", "br0ker S3cret"
 
 def test_planted_passwords_appear_in_no_output(mosquitto, daemon, rtsp_camera, tmp_path):
     passwords = tmp_path / "passwords"
-    subprocess.run(["mosquitto_passwd", "-cb", passwords, "me", BROKER_PASSWORD], check=True)
+    subprocess.run(["mosquitto_passwd", "-c", "-b", passwords, "me", BROKER_PASSWORD], check=True)
     mosquitto.start(f"password_file {passwords}")
     heard = mosquitto.subscribe(prepare=lambda it: it.username_pw_set("me", BROKER_PASSWORD))
     rtsp_camera.password = CAMERA_PASSWORD

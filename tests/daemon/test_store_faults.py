@@ -44,7 +44,7 @@ def test_a_killed_daemon_keeps_every_acknowledged_label_and_the_last_model(broke
 
 
 WRITER = """
-import os, random, signal, sys, time
+import os, sys
 from pathlib import Path
 import numpy as np
 from edged import Model
@@ -52,8 +52,9 @@ from edged.store.pruning import prune
 from edged.store.store import Store
 from tests.store.filling import add_track
 
-for seed in sys.stdin:
-    if (child := os.fork()) == 0:
+for _ in sys.stdin:
+    if os.fork() == 0:
+        os.write(1, b"child %d\\n" % os.getpid())
         store = Store(Path(sys.argv[1]))
         while True:
             add_track(store)
@@ -61,9 +62,7 @@ for seed in sys.stdin:
             model = Model("fern", ("fox",), ("animal",), {"w": np.random.rand(2000)})
             os.write(1, b"model %d\\n" % store.models.add(model, {}))
             prune(store, 0, 500)
-    time.sleep(random.Random(seed).uniform(0, 0.04))
-    os.kill(child, signal.SIGKILL)
-    os.waitpid(child, 0)
+    os.wait()
     os.write(1, b"killed 0\\n")
 """
 
@@ -73,7 +72,13 @@ def test_the_store_opens_whole_after_a_hundred_kills_in_mid_write(tmp_path):
     done = {"label": set(), "model": set()}
     with subprocess.Popen([sys.executable, "-c", WRITER, tmp_path], **pipes) as writer:
         for seed in range(100):
-            print(seed, file=writer.stdin, flush=True)
+            print(file=writer.stdin, flush=True)
+            child, rng = int(writer.stdout.readline().split()[1]), random.Random(seed)
+            for _ in range(rng.randrange(3)):
+                what, number = writer.stdout.readline().split()
+                done[what].add(int(number))
+            time.sleep(rng.uniform(0, 0.02))
+            os.kill(child, signal.SIGKILL)
             for what, number in map(str.split, iter(writer.stdout.readline, "killed 0\n")):
                 done[what].add(int(number))
             with Store(tmp_path) as store:
