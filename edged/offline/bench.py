@@ -57,6 +57,7 @@ def bench(config: Config, registry: Registry) -> str:
             total = time.process_time() - start
     each = 1000 / len(clip.times)
     frame_ms = (total - meter.seconds["detector"]) * each
+    spent = {kind: seconds * each for kind, seconds in meter.seconds.items()}
     look_ms = 1000 * meter.seconds["detector"] / looks if looks else None
     fps, budget = recommend(frame_ms, look_ms)
     load = (fps * frame_ms + (budget or 0) * (look_ms or 0)) / 10
@@ -64,7 +65,7 @@ def bench(config: Config, registry: Registry) -> str:
         f"# {kit.summary}",
         f"# {len(clip.times)} frames of a busy street, 640x360 H.264",
         f"# a frame costs {frame_ms:.1f} ms: decoding {clip.decode_seconds * each:.1f}, "
-        f"motion {meter.seconds['motion'] * each:.1f}, tracking {meter.seconds['tracker'] * each:.1f}",
+        f"motion {spent['motion']:.1f}, tracking {spent['tracker']:.1f}",
         f"# a look costs {look_ms:.0f} ms" if look_ms else "# no looks were taken",
         f"# These settings would take about {load:.0f}% of one core in such a scene:",
         f"camera: {{max_fps: {fps}}}",
