@@ -1,5 +1,6 @@
 """All that one camera remembers, in one file of its state folder."""
 
+import os
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +24,8 @@ class Store:
         # Pictures of people and the web page's token are for the owner alone.
         if not (folder / FILE).exists():
             (folder / FILE).touch(mode=0o600)
+            if os.geteuid() == 0:  # Root works for the folder's owner, such as the service.
+                os.chown(folder / FILE, folder.stat().st_uid, folder.stat().st_gid)
         self.db = Database(folder / FILE)
         self.notes = Notes(self.db)
         self.clock = Clock(self.notes)
