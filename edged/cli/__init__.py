@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from edged.cli import broker, files, running, setup, teaching
+from edged.cli import broker, files, running, service, setup, teaching
 from edged.errors import EdgedError
 
 
@@ -42,6 +42,6 @@ def main() -> None:
         os.environ.setdefault(pool, "1")
 
 
-for module in running, files, teaching, broker, setup:
+for module in running, files, teaching, broker, setup, service:
     for command in module.COMMANDS:
         main.add_command(command)

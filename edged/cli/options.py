@@ -21,7 +21,11 @@ SHORTCUTS = {"source": ("camera", "source"), "camera": ("camera", "name"), "mqtt
 """Parameters that stand for a setting, and are taken as text."""
 
 mqtt_option = click.option("--mqtt", metavar="URL", help="The broker, such as mqtt://HOST:1883.")
-camera_option = click.option("--camera", metavar="NAME", help="Short for --set camera.name=NAME.")
+camera_option = click.option(
+    "--camera",
+    metavar="NAME",
+    help="An installed camera, or else short for --set camera.name=NAME.",
+)
 out_option = click.option("--out", type=FOLDER, required=True, help="The folder for the results.")
 
 
@@ -37,7 +41,12 @@ def configured(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(config: Path | None, state: Path | None, sets: list[str], **given: Any) -> None:
         from edged.config.reading import read_assignment
         from edged.config.resolver import Resolver
+        from edged.service.layout import installed_config, join_service
 
+        alone = not (config or state or given.get("mqtt") or given.get("source"))
+        if alone and (config := installed_config(given.get("camera"))):
+            del given["camera"]
+        join_service(config)
         assignments = [read_assignment(text) for text in sets]
         for name, key in SHORTCUTS.items():
             if (value := given.pop(name, None)) is not None:

@@ -1,0 +1,1 @@
+"""edged as a systemd service: setting it up, and working beside it."""
