@@ -32,6 +32,8 @@ SCENE: list[tuple[tuple[str, ...], object]] = [
     (("zones", "pavement"), {"points": [[0.02, 0.86], [0.45, 0.86], [0.45, 1], [0.02, 1]]}),
     (("lines", "street"), {"points": [[0.55, 0.66], [0.55, 0.85]]}),
 ]
+REMINDER = 20.0
+"""Seconds after which the link is printed again, since events soon scroll it away."""
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +71,11 @@ def show(given: Resolver, seconds: float | None) -> None:
         log.info("The very first start compiles for a minute or so.")
 
         def prepare(daemon: Daemon) -> None:
-            if daemon.web:
-                daemon.web.on_open = show_links
+            if web := daemon.web:
+                web.on_open = show_links
+                web.may_move = "port" not in daemon.config.web.model_fields_set
+                remind = Ticker("link", lambda: show_links(web.links), REMINDER, daemon.on_error)
+                daemon.services.insert(0, remind)
             session = stack.enter_context(Session(daemon.config.mqtt, topic_of(daemon.name, "#")))
             subscriber = _subscribe(daemon, session, seconds)
             subscriber.start()

@@ -27,7 +27,7 @@ _ARGUMENTS = TypeAdapter(dict[str, Any])
 
 class Api:
     def __init__(self, daemon: "Daemon", news: News) -> None:
-        self._daemon, self._news, self._live = daemon, news, Live(daemon)
+        self._daemon, self._news, self._live = daemon, news, Live(daemon.loop)
         self._metrics = CollectorRegistry()
         self._metrics.register(Metrics(daemon, news))
         # One thread each: however much is asked, the frame loop has few rivals for the GIL.

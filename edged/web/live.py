@@ -7,12 +7,13 @@ a slow viewer, and all viewers share one encoding.
 import asyncio
 import json
 import time
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import cv2
 
+from edged.daemon.loop import FrameLoop
 from edged.nouns.box import Box
 from edged.nouns.frame import Frame
 from edged.nouns.observations import Foreground
@@ -21,9 +22,6 @@ from edged.pipeline.pipeline import Pipeline
 from edged.pipeline.track import OpenTrack
 from edged.plugins.hooks import Settings
 from edged.web.pictures import data_url
-
-if TYPE_CHECKING:
-    from edged.daemon.daemon import Daemon
 
 SIDE = 960
 """Pixels along the picture's longer side, at most."""
@@ -43,45 +41,27 @@ class Wish(Settings):
     mask: bool = False
 
 
-@dataclass
-class _Moment:
+class _Moment(NamedTuple):
     number: int
     frame: Frame | None
     foreground: Foreground | None
     tracks: list[tuple[dict[str, Any], list[tuple[float, Box]]]]
 
-    @cached_property
-    def _content(self) -> dict[str, Any]:
-        if not self.frame:
-            return {"number": self.number, "picture": None, "tracks": []}
-        return {
-            "number": self.number,
-            "picture": data_url(to_jpeg(self.frame.rgb(longest=SIDE), QUALITY)),
-            "tracks": [about | _places(trail, self.frame) for about, trail in self.tracks],
-        }
 
-    @cached_property
-    def plain(self) -> bytes:
-        return json.dumps(self._content).encode()
-
-    @cached_property
-    def masked(self) -> bytes:
-        if not (self.frame and self.foreground):
-            return self.plain
-        mask = data_url(cv2.imencode(".png", self.foreground.mask)[1].tobytes(), "png")
-        return json.dumps(self._content | {"mask": mask}).encode()
+def _share(pixels: float, whole: int) -> float:
+    return round(float(pixels) / whole, 4)
 
 
 def _places(trail: list[tuple[float, Box]], frame: Frame) -> dict[str, Any]:
     """The box, and the way of its feet, as fractions of the picture."""
     since, (width, height) = trail[-1][0] - TRAIL_SECONDS, frame.size
-    box = trail[-1][1].clipped(frame.size).scaled(1 / width, 1 / height)
+    box = trail[-1][1].clipped(frame.size)
     feet = [
-        (round(it.centre[0] / width, 4), round((it.y + it.h) / height, 4))
+        (_share(it.centre[0], width), _share(it.y + it.h, height))
         for at, it in trail
         if at >= since
     ]
-    return {"box": [round(side, 4) for side in box], "trail": feet}
+    return {"box": list(map(_share, box, frame.size * 2)), "trail": feet}
 
 
 def _about(track: OpenTrack) -> dict[str, Any]:
@@ -95,32 +75,56 @@ def _about(track: OpenTrack) -> dict[str, Any]:
     }
 
 
-class Live:
-    def __init__(self, daemon: "Daemon") -> None:
-        self._loop = daemon.loop
-        self._turn = asyncio.Lock()
-        self._moment = _Moment(-1, None, None, [])
-        self._taken = -PATIENCE
+def _take(pipeline: Pipeline, loop: FrameLoop) -> _Moment:
+    """This runs in the frame loop, so it only copies references."""
+    tracks = [(_about(it), list(it.trail)) for it in pipeline.roster.tracks.values()]
+    frame = None if loop.feed.state == "paused" else pipeline.frame
+    return _Moment(loop.frames, frame, pipeline.foreground, tracks)
 
-    def _take(self, pipeline: Pipeline) -> _Moment:
-        """This runs in the frame loop, so it only copies references."""
-        tracks = [(_about(it), list(it.trail)) for it in pipeline.roster.tracks.values()]
-        frame = None if self._loop.feed.state == "paused" else pipeline.frame
-        return _Moment(self._loop.frames, frame, pipeline.foreground, tracks)
+
+class _Encoded:
+    """A moment as JSON. It keeps no frame."""
+
+    def __init__(self, moment: _Moment) -> None:
+        self.number, frame, self._foreground, tracks = moment
+        self._content: dict[str, Any] = {"number": self.number, "picture": None, "tracks": []}
+        if frame:
+            self._content["picture"] = data_url(to_jpeg(frame.rgb(longest=SIDE), QUALITY))
+            self._content["tracks"] = [about | _places(trail, frame) for about, trail in tracks]
+
+    @cached_property
+    def plain(self) -> bytes:
+        return json.dumps(self._content).encode()
+
+    @cached_property
+    def masked(self) -> bytes:
+        if not (self._content["picture"] and self._foreground):
+            return self.plain
+        mask = data_url(cv2.imencode(".png", self._foreground.mask)[1].tobytes(), "png")
+        return json.dumps(self._content | {"mask": mask}).encode()
+
+
+class Live:
+    def __init__(self, loop: FrameLoop) -> None:
+        self._loop, self._encoder = loop, ThreadPoolExecutor(1, "web-encoder")
+        self._latest = _Encoded(_Moment(-1, None, None, []))
+        self._taken = -GAP
+
+    @property
+    def _due(self) -> bool:
+        return time.monotonic() - self._taken >= GAP
 
     def _encode(self, mask: bool) -> bytes:
-        if time.monotonic() - self._taken >= GAP:
-            self._taken, self._moment = time.monotonic(), self._loop.call(self._take)
-        return self._moment.masked if mask else self._moment.plain
-
-    def _has_news(self, after: int) -> bool:
-        due = time.monotonic() - self._taken >= GAP
-        return after != (self._loop.frames if due else self._moment.number)
+        if self._due:
+            self._taken = time.monotonic()
+            self._latest = _Encoded(self._loop.call(partial(_take, loop=self._loop)))
+        return self._latest.masked if mask else self._latest.plain
 
     async def next(self, wish: Wish) -> bytes:
         """As JSON, once there is a picture that the viewer does not have."""
         deadline = time.monotonic() + PATIENCE
-        while not self._has_news(wish.after) and time.monotonic() < deadline:
+        while time.monotonic() < deadline:
+            if wish.after != (self._loop.frames if self._due else self._latest.number):
+                break
             await asyncio.sleep(CHECK)
-        async with self._turn:
-            return await asyncio.to_thread(self._encode, wish.mask)
+        return await asyncio.wrap_future(self._encoder.submit(self._encode, wish.mask))

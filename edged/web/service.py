@@ -26,6 +26,9 @@ class WebService:
     def __init__(self, daemon: "Daemon") -> None:
         self.on_open: Callable[[list[str]], object] = lambda links: None
         """Is given the links once the port is ours. Before that they lead to someone else."""
+        self.links: list[str] = []
+        self.may_move = False
+        """Whether any free port will do if the chosen one is taken."""
         self._daemon, self._settings, self._news = daemon, daemon.config.web, News()
         daemon.recorder.listeners.append(self._news.hear)
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
@@ -62,16 +65,22 @@ class WebService:
             log.warning("%s", problem)
         self._daemon.problems["web"] = problem
 
+    def _listen(self, host: str, port: int) -> socket.socket:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+        except OSError:
+            if not (self.may_move and port):
+                raise
+            return self._listen(host, 0)
+
     def _attempt(self) -> None:
         store, host = self._daemon.store, self._settings.host
         self._note(None)
-        with socket.create_server(
-            (host, self._settings.port),
-            family=socket.AF_INET6 if ":" in host else socket.AF_INET,
-            dualstack_ipv6=host == "::",
-        ) as listener:
+        with self._listen(host, self._settings.port) as listener:
             port = listener.getsockname()[1]
-            self.on_open(links(store, host, port))
+            self.links = links(store, host, port)
+            self.on_open(self.links)
             self._note([host, port])
             self._daemon.problems.pop("web", None)
             log.info("the web page is on %s port %d; `edged link` prints its link", host, port)

@@ -104,16 +104,20 @@ function report({ hours: all, lines }, { days, way, label }) {
   const labels = [...sizes.keys()].sort((a, b) => sizes.get(b) - sizes.get(a));
   const daily = days !== "1";
   const columns = columnsOf(hours, daily);
-  const observed = sum(hours.map((it) => it.observed)) / sum(hours.map((it) => it.seconds));
+  const [observed, passed] = ["observed", "seconds"].map((key) => sum(hours.map((it) => it[key])));
   const row = (it) => [
     it.name,
-    sum(it.counts.values()),
+    sum(it.counts.values()) || (it.observed ? 0 : "–"),
     it.observed.toLocaleString(),
     percent(it.observed / it.seconds),
   ];
   const names = [daily ? "Day" : "Hour", "Crossings", "Seconds observed", "Share"];
   const legend = h("div.legend", {}, labels.map(tag), h("span.tag.unobserved", {}, "not observed"));
-  const note = h("span.muted.small", {}, `Observed ${percent(observed)} of the time · ${zone}`);
+  const note = h(
+    "span.muted.small",
+    {},
+    `Observed for ${duration(observed)} of ${duration(passed)} · ${zone}`,
+  );
   return [
     h(
       "div.across",
@@ -191,6 +195,6 @@ export async function counts(root, signal) {
     day,
     iconButton("next", "Later", shift(1)),
   );
-  fill(root, h("div.row.wraps.toolbar", {}, days, bar, button("Download CSV", download)), results);
+  fill(root, h("div.row.wraps.toolbar", {}, days, bar, button("Get CSV", download)), results);
   repeat(signal, REFRESH_MS, () => load().catch(complain));
 }

@@ -14,10 +14,11 @@ const ICONS = {
   next: "M9 5l7 7-7 7",
 };
 
-/** Replaces the children. Lists are flattened, and what is false, null or undefined is left out. */
+const absent = (value) => value === false || value === null || value === undefined;
+
+/** Replaces the children. Lists are flattened, and what is absent is left out. */
 export function fill(element, ...children) {
-  const present = (child) => child !== false && child !== null && child !== undefined;
-  element.replaceChildren(...children.flat(Infinity).filter(present));
+  element.replaceChildren(...children.flat(Infinity).filter((child) => !absent(child)));
   return element;
 }
 
@@ -26,12 +27,10 @@ function build(create, selector, attributes = {}, children) {
   const element = create(tag);
   if (classes.length) element.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
+    if (absent(value)) continue;
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (key === "colour") element.style.setProperty("--colour", value);
-    else if (value === true) element.setAttribute(key, "");
-    else if (value !== false && value !== null && value !== undefined) {
-      element.setAttribute(key, value);
-    }
+    else element.setAttribute(key, value === true ? "" : value);
   }
   return fill(element, children);
 }

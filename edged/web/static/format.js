@@ -22,8 +22,14 @@ const colours = new Map([
   ["junk", "#8b949e"],
 ]);
 
+/** A label keeps its colour from visit to visit, unless another has taken that one first. */
 export function colourOf(label) {
-  if (!colours.has(label)) colours.set(label, PALETTE[(colours.size - 2) % PALETTE.length]);
+  if (!colours.has(label)) {
+    const mix = (hash, letter) => (hash * 31 + letter.codePointAt(0)) % 9973;
+    const first = [...label].reduce(mix, 0) % PALETTE.length;
+    const free = (colour) => ![...colours.values()].includes(colour);
+    colours.set(label, [...PALETTE.slice(first), ...PALETTE].find(free) ?? PALETTE[first]);
+  }
   return colours.get(label);
 }
 

@@ -9,6 +9,11 @@ import { plot } from "./plot.js";
 import { TrackList } from "./tracks.js";
 
 const VERSIONS_SHOWN = 30;
+const STAGES = {
+  describing: "Reading crops",
+  learning: "Learning from unlabelled tracks",
+  checking: "Checking on your labels",
+};
 
 const sum = (counts) => Object.values(counts ?? {}).reduce((total, count) => total + count, 0);
 
@@ -18,7 +23,7 @@ function course(training, event) {
     return event?.type === "failed" && h("p.problem", {}, `The last run failed: ${event.error}`);
   }
   const { stage, done, total, round } = (event?.type === "progress" && event.progress) || {};
-  const text = round ? `Learning from unlabelled tracks, round ${round}` : (stage ?? "starting");
+  const text = (STAGES[stage] ?? stage ?? "starting") + (round ? `, round ${round}` : "");
   const bar = h("progress", {
     "aria-label": "Learning",
     ...(total && { value: done, max: total }),
@@ -36,7 +41,7 @@ function summary(model) {
     tag(name),
     size,
     report.added?.[name] ?? 0,
-    percent(report.per_class?.[name]),
+    percent(report.per_class?.[name]?.accuracy),
   ];
   const classes = Object.entries(report.classes ?? {});
   const origin = report.adopted_from ? `Adopted from ${report.adopted_from}` : "Trained";

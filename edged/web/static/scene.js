@@ -170,14 +170,20 @@ class Scene {
     const buttons = h(
       "div.row",
       {},
-      original && button("Delete", () => this.delete(original), ".danger"),
-      h("span.grows"),
+      h("h2.grows", {}, `${original ? "Edit" : "New"} ${noun}`),
       button("Cancel", () => this.browse()),
       this.submit,
     );
-    const content = form(() => this.save(draft), field("Name", name), settings(draft), buttons);
-    fill(this.tools, h("span.muted.grows", {}, advice), tool);
-    fill(this.work, panel(`${original ? "Edit" : "New"} ${noun}`, null, content));
+    const remove = original && button(`Delete ${noun}`, () => this.delete(original), ".danger");
+    const content = form(
+      () => this.save(draft),
+      buttons,
+      field("Name", name),
+      settings(draft),
+      remove,
+    );
+    fill(this.tools, h("span.muted.small.grows", {}, advice), tool);
+    fill(this.work, h("section.panel", {}, content));
     this.picture.element.scrollIntoView({ block: "nearest" });
   }
 

@@ -14,8 +14,8 @@ const KINDS = [
   ["all", "All tracks"],
 ];
 const ORDERS = [
-  ["teach", "Most to teach first"],
-  ["newest", "Newest first"],
+  ["teach", "Most useful"],
+  ["newest", "Newest"],
 ];
 const TIMES = [
   ["", "Any time"],
