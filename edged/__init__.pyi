@@ -8,6 +8,8 @@ from .learning.examples import Scores as Scores
 from .learning.examples import by_track as by_track
 from .learning.loop import Round as Round
 from .learning.loop import pn_rounds as pn_rounds
+from .learning.quality import Quality as Quality
+from .learning.quality import constraint_quality as constraint_quality
 from .nouns.arrays import Arrays as Arrays
 from .nouns.arrays import Image as Image
 from .nouns.arrays import Size as Size
