@@ -21,6 +21,8 @@ from edged_plugins.ferns.weights import checked, trained
 SURE = 5.0
 """The log-odds that training asks for. Leaves that were never seen score minus this, so what is
 like no example belongs to no class."""
+LONE = 2.0
+"""Log-odds taken off a class with no rival, which gets credit for what all objects share."""
 
 
 class FernClassifier(Classifier):
@@ -50,7 +52,7 @@ class FernClassifier(Classifier):
         scores = np.empty((len(features), len(self._weights)), np.float32)
         for column, weights in enumerate(self._weights):
             scores[:, column] = total(found, weights).reshape(-1, 2).mean(axis=1)
-        return SURE * (2 * scores - 1)
+        return SURE * (2 * scores - 1) - LONE * (len(self._weights) == 1)
 
     def save(self) -> Arrays:
         return {"weights": self._weights}

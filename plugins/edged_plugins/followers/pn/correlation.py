@@ -42,8 +42,8 @@ def spectrum(fine: Bytes, colours: Bytes) -> Spectrum:
 
 class Correlation:
     def __init__(self) -> None:
-        shape = PLANES + 3, SIDE, SIDE // 2 + 1
-        self._seen, self._filter, self._owed = np.zeros((3, *shape), np.complex64)
+        self.state = np.zeros((3, PLANES + 3, SIDE, SIDE // 2 + 1), np.complex64)
+        self._seen, self._filter, self._owed = self.state
 
     def response(self, features: Spectrum) -> Floats:
         """(SIDE, SIDE): near 1 in the cell of the object's centre, if it looks as it did."""
@@ -62,7 +62,7 @@ class Correlation:
         free = guess + seen * (error / ((conjugate * seen).real.sum(axis=0) + COUPLING))
         free += self._owed
         self._filter[:] = np.fft.rfft2(np.fft.irfft2(free) * (SHRINKAGE * np.outer(*inside)))
-        self._owed = free - self._filter
+        self._owed[:] = free - self._filter
 
 
 @kernel

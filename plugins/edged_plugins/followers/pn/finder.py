@@ -32,6 +32,9 @@ PROPOSALS = 10
 """The most windows that one scan hands to the memory."""
 FERN_SAY = 0.05
 """The weight of the ferns' log-odds beside the memory's."""
+KINSHIP = 0.15
+"""Log-odds taken off a candidate. Things that move are more alike than windows at large, and a
+wrong name does more harm than a late one."""
 WARPS = 100
 """Affine copies of the first box."""
 TURN = 10
@@ -40,10 +43,6 @@ SHIFT, STRETCH = 0.05, 0.1
 """How far, in sides of the box, the windows that are learned stray from it: half a scan's step."""
 PATH_WINDOWS = 10
 """Learned in each lesson."""
-NEIGHBOURS = 3
-"""Windows beside the path that each lesson shows the memory: where a tracker would drift to."""
-BESIDE = 0.65
-"""Sides of the box by which they are shifted."""
 FIRST_SCALES = (0, 0, 1, -1, 2, -2, 0)
 """The scans of the first frame, each of which adds its false alarms to what is not the object."""
 
@@ -85,7 +84,8 @@ class Finder:
         zooms = np.maximum(zooms, view.smallest / size.min())
         regions = around(np.repeat(centres, 3, axis=0), 2 * zooms * size)
         found = self.scanner.search(view, regions, (2 * WINDOW, 2 * WINDOW), PROPOSALS)
-        return self._judged(view, joined(found, windows(view, around(centres, sizes))))
+        finds = self._judged(view, joined(found, windows(view, around(centres, sizes))))
+        return finds._replace(odds=finds.odds - KINSHIP)
 
     def odds(self, view: View, box: Box) -> float:
         """The memory's log-odds that this box shows the object."""
@@ -98,12 +98,8 @@ class Finder:
         near = windows(view, around(centres, (1 + STRETCH * strays[:, 2:]) * size))
         both = joined(near, finds.windows)
         self._round(self.scanner, view, both.leaves, both.boxes, PATH_WINDOWS)
-
-        ways = self._random.normal(size=(NEIGHBOURS, 2))
-        ways /= np.abs(ways).max(axis=1, keepdims=True)
-        here = np.vstack([box, around(box.centre + BESIDE * ways * size, size)])
-        seen = np.concatenate([looks(view, here), finds.looks])
-        self._round(self.memory, view, seen, np.vstack([here, finds.windows.boxes]), 1)
+        seen = np.concatenate([looks(view, box), finds.looks])
+        self._round(self.memory, view, seen, np.vstack([box, finds.windows.boxes]), 1)
 
     def save(self) -> Arrays:
         kept = {

@@ -17,6 +17,10 @@ from edged_plugins.followers.pn.view import Boxes, View, view_of
 
 SEARCH_EVERY = 0.19
 """Seconds between searches, each of which is a lesson, unless the object is in doubt."""
+DOUBT_EVERY = 0.07
+"""Seconds between searches while it is in doubt or out of view."""
+FRESH = 0.5
+"""Seconds after the last validation in which every frame is searched."""
 SCALES = (1, -1, 0, 2, -2, 1, -1, 0, 3, -3, 4, -4, 0, 5, -5)
 """The sizes that searches take in turn, in steps from the last validated one."""
 FOUND = 0.15
@@ -25,11 +29,11 @@ BETTER = 0.3
 """Log-odds by which it must beat the path that it would replace."""
 SURE = 0.55
 """Log-odds at which a path is never replaced, and a window needs no support from the tracker."""
-NEARBY = 0.4
+NEARBY = 0.5
 """Log-odds added to a window at the place, size and time of the last validation."""
 NEARBY_SECONDS, NEARBY_SIDES, NEARBY_SIZE = 1.5, 1.5, 0.3
 """How fast that fades: in seconds, in mean sides of the box, and in the logarithm of its height."""
-LEARNABLE = 0.45
+LEARNABLE = 0.35
 """The tracker's strength below which it learns nothing from a path that is not validated."""
 ALIKE = 0.5
 """Overlap at which a window is the path itself."""
@@ -38,12 +42,11 @@ TOUCHING = 0.3
 
 
 class PnFollower(Follower):
-    _tracker: Tracker | None
     _path: Path | None
 
     def __init__(self, constraints: Mapping[str, Constraint]) -> None:
         self._constraints = constraints
-        self._reset(Finder(constraints), Box(0, 0, 1, 1))
+        self._reset(Finder(constraints), Tracker(), Box(0, 0, 1, 1))
 
     def warm(self) -> None:
         frame = Frame.from_rgb(0.0, np.random.default_rng(0).integers(0, 256, (48, 48, 3), "u1"))
@@ -54,9 +57,8 @@ class PnFollower(Follower):
     def start(self, frame: Frame, box: Box) -> None:
         view = view_of(frame)
         box = _learnable(box, view)
-        self._reset(Finder(self._constraints), box.scaled(1 / view.size[0], 1 / view.size[1]))
+        self._reset(Finder(self._constraints), Tracker.on(view, box), _fraction(box, view))
         self.finder.begin(view, box)
-        self._tracker = Tracker(view, box)
         self._path = Path(view, Match(box, 1.0), VALID, view.time, validated=True)
         self._validated = self._searched = view.time
 
@@ -67,44 +69,46 @@ class PnFollower(Follower):
             return None
         view = view_of(frame)
         self._path = self._extended(view, candidates, due)
-        if due or self._path is None or self._path.in_doubt:
+        if due or self._is_urgent(view.time):
             self._searched = view.time
             finds = self._search(view, candidates)
             self._path = self._restarted(view, finds) or self._path
             if self._path and self._path.validated:
                 self.finder.teach(view, self._path.match.box, finds)
         path = self._path
-        if not (path and self._tracker):
+        if path is None:
             return None
         if path.validated or path.match.strength > LEARNABLE:
             path = self._path = replace(path, match=self._tracker.adapt(view, path.match))
         if path.validated:
-            self._place = path.match.box.scaled(1 / view.size[0], 1 / view.size[1])
+            self._place = _fraction(path.match.box, view)
             self._validated = view.time
         # The path has not been given up, so the odds are counted from the implausible.
         return Detection(path.match.box, "target", 1 / (1 + math.exp(PLAUSIBLE - path.odds)))
 
     def save(self) -> Arrays:
-        """The finder and the object's size. The tracker would be out of date anyway."""
-        return {**self.finder.save(), "place": np.array(self._place, np.float32)}
+        place = np.array(self._place, np.float32)
+        return {**self.finder.save(), **self._tracker.save(), "place": place}
 
     def load(self, arrays: Arrays) -> None:
-        finder, place = Finder(self._constraints), Box(*checked(arrays, "place", (4,)).tolist())
+        finder, tracker = Finder(self._constraints), Tracker()
         finder.load(arrays)
+        tracker.load(arrays)
+        place = Box(*checked(arrays, "place", (4,)).tolist())
         if min(place.w, place.h) <= 0:
             raise ValueError("the saved place has no area")
-        self._reset(finder, place)
+        self._reset(finder, tracker, place)
 
-    def _reset(self, finder: Finder, place: Box) -> None:
-        self.finder = finder
+    def _reset(self, finder: Finder, tracker: Tracker, place: Box) -> None:
+        self.finder, self._tracker = finder, tracker
         self._place = place
         """The last validated box, as fractions of the picture."""
-        self._tracker = self._path = None
+        self._path = None
         self._validated = self._searched = -math.inf
         self._scales = itertools.cycle(SCALES)
 
     def _extended(self, view: View, candidates: Sequence[Box] | None, due: bool) -> Path | None:
-        if not (self._path and self._tracker and self._path.view.size == view.size):
+        if self._path is None or self._path.view.size != view.size:
             return None
         path = self._path.extended(view, self._tracker, self.finder, due)
         if path is None or candidates is None:
@@ -123,6 +127,11 @@ class PnFollower(Follower):
         if 0 < view.time - self._validated < NEARBY_SECONDS and not self._is_validated():
             scales.add(0)
         return self.finder.sweep(view, last, sorted(scales))
+
+    def _is_urgent(self, time: float) -> bool:
+        """Whether to search ahead of time: in every frame just after a loss, then less often."""
+        doubt = self._path is None or self._path.in_doubt
+        return doubt and (time - self._validated < FRESH or time - self._searched >= DOUBT_EVERY)
 
     def _is_validated(self) -> bool:
         return self._path is not None and self._path.validated
@@ -152,24 +161,27 @@ class PnFollower(Follower):
         if chance < FOUND or (path and not _beats(match, chance - near / 2, path)):
             return None
         if match.strength < WEAK:
-            if self._tracker and (path or chance - near < SURE):
+            if path or chance - near < SURE:
                 return None
-            self._tracker, match = Tracker(view, match.box), Match(match.box, 1.0)
+            self._tracker, match = Tracker.on(view, match.box), Match(match.box, 1.0)
         return Path(view, match, chance, view.time)
 
     def _refined(self, view: View, window: Box) -> tuple[Match, float]:
         """The tracker's match for a window, and the log-odds gained by going to its box."""
-        if self._tracker is None:
-            return Match(window, 0.0), 0.0
         match = self._tracker.locate(view, window)
         gain = self.finder.odds(view, match.box) - self.finder.odds(view, window)
         return (match, gain) if gain > 0 else (Match(window, match.strength), 0.0)
 
 
 def _beats(match: Match, odds: float, path: Path) -> bool:
-    """On the same thing, the tracker knows the better box. The finder's may be a part of it."""
-    same_thing = match.box.overlap(path.match.box) > 0
-    return odds >= path.odds + BETTER and not (same_thing and match.strength < path.match.strength)
+    """The tracker is the better judge of size: the finder's box may be on a part of the object."""
+    new, old = match.box, path.match.box
+    resizes = new.overlap(old) > 0 and abs(math.log(new.h / old.h)) > NEARBY_SIZE
+    return odds >= path.odds + BETTER and not (resizes and match.strength < path.match.strength)
+
+
+def _fraction(box: Box, view: View) -> Box:
+    return box.scaled(1 / view.size[0], 1 / view.size[1])
 
 
 def _learnable(box: Box, view: View) -> Box:

@@ -29,8 +29,8 @@ class Palette:
     """Its regions are squares of Y, Cr and Cb, and the object in them is `w` by `h` pixels."""
 
     def __init__(self) -> None:
-        self._shares = np.zeros((2, COLOURS))
-        self._chances = np.zeros(COLOURS, np.float32)
+        self.state = np.zeros((3, COLOURS), np.float32)
+        self._shares, self._chances = self.state[:2], self.state[2]
 
     def response(self, region: Bytes, w: float, h: float) -> Floats:
         """For an object centred on each pixel, the mean chance that its colours are its own."""

@@ -3,17 +3,20 @@
 import math
 from typing import NamedTuple
 
-from edged import Box
+import numpy as np
+
+from edged import Arrays, Box
 from edged_plugins.ferns.kernels import Bytes
+from edged_plugins.ferns.weights import checked
 from edged_plugins.followers.pn.correlation import SIDE, Correlation, Spectrum, spectrum, vertex
 from edged_plugins.followers.pn.flow import flow
 from edged_plugins.followers.pn.palette import Palette
 from edged_plugins.followers.pn.sizer import Sizer
 from edged_plugins.followers.pn.view import View, surroundings
 
-MARGIN = 1.7
+MARGIN = 2.0
 """Mean sides of the box that the searched region adds to it."""
-COLOUR = 1.0
+COLOUR = 1.4
 """The weight of the palette's response beside the filter's."""
 SHAPE_MEMORY, COLOUR_MEMORY, SIZE_MEMORY, PEAK_MEMORY = 1.5, 5.0, 3.0, 1.0
 """Seconds in which each forgets all but 1/e."""
@@ -43,13 +46,20 @@ class Match(NamedTuple):
 
 
 class Tracker:
-    def __init__(self, view: View, box: Box) -> None:
-        self._correlation, self._palette, self._sizer = Correlation(), Palette(), Sizer(view, box)
+    def __init__(self) -> None:
+        self._correlation, self._palette, self._sizer = Correlation(), Palette(), Sizer()
+        self._usual, self._lessons, self._learned = 1.0, YOUTH, -math.inf
+
+    @classmethod
+    def on(cls, view: View, box: Box) -> "Tracker":
+        """A tracker that knows this box and nothing else."""
+        self = cls()
+        self._sizer.begin(view, box)
         for _ in range(FIRST_STEPS):
             self._learn(view, box, 1.0, 1.0)
-        self._usual = 1.0
         self._usual = max(FIRST_PEAK * self.locate(view, box).strength, FAINTEST)
         self._lessons, self._learned = 1, view.time
+        return self
 
     def locate(self, view: View, near: Box) -> Match:
         region = surroundings(near, MARGIN)
@@ -82,11 +92,28 @@ class Tracker:
             for memory in (SHAPE_MEMORY, COLOUR_MEMORY, SIZE_MEMORY, PEAK_MEMORY)
         )
         young = 1 / (self._lessons + 1)
-        box = self._sizer.fit(view, match.box, size)
+        box = self._sizer.fit(view, match.box, match.strength, size)
         self._learn(view, box, max(shape, young), max(colour, young))
         self._usual *= 1 + peak * (match.strength - 1)
         self._usual = max(self._usual, FAINTEST)
         return Match(box, match.strength)
+
+    def save(self) -> Arrays:
+        states = {name: state.copy() for name, state in self._states().items()}
+        return {**states, "usual": np.array([self._usual], np.float32)}
+
+    def load(self, arrays: Arrays) -> None:
+        for name, state in self._states().items():
+            state[:] = checked(arrays, name, state.shape)
+        self._usual = max(float(checked(arrays, "usual", (1,))[0]), FAINTEST)
+
+    def _states(self) -> Arrays:
+        """The parts' own arrays, not copies."""
+        return {
+            "filter": self._correlation.state.view(np.float32),
+            "palette": self._palette.state,
+            "sizer": self._sizer.state.view(np.float32),
+        }
 
     def _learn(self, view: View, box: Box, shape_rate: float, colour_rate: float) -> None:
         region = surroundings(box, MARGIN)

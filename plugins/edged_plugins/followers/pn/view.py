@@ -25,12 +25,14 @@ class View:
 
     def __init__(self, frame: Frame) -> None:
         self.time, self.size = frame.time, frame.size
-        width, height = frame.working_size(MOST_PIXELS)
+        (y, cb, cr), (width, height) = frame.planes, frame.size
+        if width * height > MOST_PIXELS:
+            width, height = frame.working_size(MOST_PIXELS)
+            half = width // 2, height // 2
+            y, cb, cr = frame.plane(0, (width, height)), frame.plane(1, half), frame.plane(2, half)
         self.smallest = round(SMALLEST * frame.size[0] / width)
         """In the source's pixels."""
-        half = width // 2, height // 2
-        planes = frame.plane(0, (width, height)), frame.plane(2, half), frame.plane(1, half)
-        self._sums = [np.asarray(cv2.integral(plane), np.int32) for plane in planes]
+        self._sums = [np.asarray(cv2.integral(plane), np.int32) for plane in (y, cr, cb)]
         self._extent = np.array([2 * frame.size], np.float64)
 
     def fractions(self, boxes: ArrayLike) -> NDArray[np.float64]:
