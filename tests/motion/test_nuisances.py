@@ -78,7 +78,7 @@ def test_water_leaves_only_glints_and_a_walker_before_it_is_seen():
     [
         effects.Knock(at=5),
         effects.Knock(at=5, across=0.02, down=0.02, degrees=1),
-        effects.Knock(at=5, across=0.015, down=0, degrees=0),
+        effects.Knock(at=5, across=0.023, down=0, degrees=0),
     ],
     ids=["hard", "slight", "straight"],
 )
@@ -87,6 +87,16 @@ def test_knocked_camera_says_so_and_shows_nothing_false(knock):
     relearning = [each.time for each in seen if each.foreground.relearning]
     assert 5 <= min(relearning) < 7 and max(relearning) < 10
     assert false_share(seen) <= 0.02
+
+
+def test_camera_that_sags_is_followed_without_relearning():
+    class Sag(Effect):
+        def over(self, picture, time):
+            return effects.moved(picture, 0.002 * time, 0.003 * time)
+
+    seen = watch(stage(effects=[Sag()]), 24)
+    assert false_share(seen) <= 0.05
+    assert not any(each.foreground.relearning for each in seen)
 
 
 def test_wholly_new_view_is_learned_within_three_seconds():

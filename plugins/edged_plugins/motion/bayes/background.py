@@ -11,6 +11,7 @@ from edged import Image
 from edged_plugins.kernel import kernel
 from edged_plugins.motion.bayes import density, light
 from edged_plugins.motion.bayes.features import CHANNELS, ZERO, grey_of, grown, scale
+from edged_plugins.motion.bayes.shake import moved
 
 SAMPLES = 16
 """Past pictures in the ring."""
@@ -106,6 +107,14 @@ class Background:
                 return
             self.relight(gain)
         self._earlier = self.grey
+
+    def move(self, across: int, down: int) -> None:
+        """Move everything by so many cells."""
+        for planes in (*self._samples, self.mean, [self._usual]):
+            for plane in planes:
+                plane[:] = moved(plane, across, down)
+        self._plate = moved(self._plate, 2 * across, 2 * down)
+        self._publish()
 
     def relight(self, gain: NDArray[Any]) -> None:
         """Put everything, even what lies behind objects, under `gain` (h, w) times its light."""

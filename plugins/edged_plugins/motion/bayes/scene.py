@@ -47,14 +47,14 @@ class Scene:
         It learns the picture, but for the cells (h, w) that are `held`.
         """
         time, background = picture.time, self._background
-        across, down = shift = shake.find_shift(picture.luma, background.luma)
+        across, down = self._shake(picture)
         luma = shake.moved(picture.luma, -across, -down)
         cb, cr = (shake.moved(p, -across / 2, -down / 2) for p in (picture.cb, picture.cr))
         unseen = shake.unseen(held.shape, across / 2, down / 2)
         features = self._in_known_light(luma, cb, cr)
         distance = background.distance(features)
         cut = self._segment(features, distance, unseen)
-        change = self._view.judge(time, features, background.mean, cut, shift)
+        change = self._view.judge(time, features, background.mean, cut)
         if change is Change.LIGHT:
             features = describe(luma, halve(luma), cb, cr, self._unchanged)
             background.start_over(time, luma, features, ~held)
@@ -71,6 +71,18 @@ class Scene:
         if change is Change.JOLT or not cv2.countNonZero(shown):
             return change, None
         return change, shake.moved(edges.refine(shown, luma, background.luma), across, down)
+
+    def _shake(self, picture: Picture) -> tuple[int, int]:
+        """The picture's shift from the background, which follows a camera that sags or drifts."""
+        time, luma, cb, cr = picture
+        across, down = shift = shake.find_shift(luma, self._background.luma)
+        if not self._view.drifted(time, shift):
+            return shift
+        right, lower = round(across / 2), round(down / 2)
+        features = describe(luma, halve(luma), cb, cr, self._unchanged)
+        self._background.move(right, lower)
+        self._background.replace(luma, features, shake.unseen(cb.shape, -right, -lower))
+        return across - 2 * right, down - 2 * lower
 
     def _in_known_light(self, luma: Image, cb: Image, cr: Image) -> Image:
         """The picture's features, in the same light as the background's."""

@@ -22,7 +22,7 @@ OUTLIER = 40
 """Grey levels from which a pixel is simply different, so that objects do not outvote the scene."""
 CORNERS = 40
 """Corners of the empty scene that are sought in a picture, to tell whether the camera has moved."""
-AGREED = 0.4, 8
+AGREED = 0.35, 8
 """The share and the number of them that must have moved as one."""
 NUDGE = 1.0
 """Cells that a corner may move without the camera having done so: the reach of the samples."""
@@ -40,11 +40,15 @@ def has_moved(grey: Image, empty: Image) -> bool:
         return False
     found = corners + _rough_shift(grey, empty)
     guided = cv2.OPTFLOW_USE_INITIAL_FLOW
-    cv2.calcOpticalFlowPyrLK(
+    _, followed, _ = cv2.calcOpticalFlowPyrLK(
         empty, grey, corners, found, winSize=(13, 13), maxLevel=1, flags=guided
     )
+    least, kept = max(AGREED[0] * len(corners), AGREED[1]), followed.ravel() > 0
+    if kept.sum() < least:
+        return False
+    corners, found = corners[kept], found[kept]
     fit, agree = cv2.estimateAffinePartial2D(corners, found, maxIters=50, ransacReprojThreshold=1)
-    if fit is None or agree.sum() < max(AGREED[0] * len(corners), AGREED[1]):
+    if fit is None or agree.sum() < least:
         return False
     return bool(np.abs(cv2.transform(corners, fit) - corners).max() > NUDGE)
 

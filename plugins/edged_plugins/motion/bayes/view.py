@@ -26,8 +26,9 @@ KEPT = 0.35
 """The agreement of gradients, from 0 by chance to 1, at which a tile shows the same things."""
 RELIT = 0.4
 """The share of tiles that are foreground, yet show the same things, when the light has switched."""
-JUMP = 0.15
-"""The share of the structure that is lost at a stroke when the camera may have moved."""
+LEAP, JUMP = 0.03, 0.15
+"""When the camera moves, the one share of the picture turns foreground from one frame to the next,
+and the other of the structure is lost."""
 HIDDEN = 0.8
 """The share of the structure that is lost when nothing is left of the old view."""
 STIR, RESTLESS = 12, 0.15
@@ -36,8 +37,8 @@ SUDDEN = 0.5
 """Seconds within which a knock hides the old view. Someone who walks up takes longer."""
 SETTLE, SETTLE_GRADUAL = 1.0, 10.0
 """Seconds that a view must last to be the new one, if it came suddenly and if it did not."""
-DISPLACED = 3
-"""Pixels of lasting shift that make a new view, since zones and lines no longer fit."""
+DRIFT, DISPLACED = 2, 7
+"""Pixels of lasting shift that the background follows, and that are a new view."""
 
 
 class Change(Enum):
@@ -52,7 +53,7 @@ class Change(Enum):
 
 class View:
     def __init__(self, time: float) -> None:
-        self._asked, self._lost = -math.inf, 0.0
+        self._asked, self._share = -math.inf, 0.0
         self._clear = time
         self._jolted: float | None = None
         self._hidden: tuple[float, float, Image] | None = None
@@ -63,23 +64,26 @@ class View:
         """Whether this may be a new view."""
         return self._jolted is not None or self._hidden is not None
 
-    def judge(
-        self, time: float, features: Image, mean: NDArray[Any], cut: Image, shift: tuple[int, int]
-    ) -> Change:
-        """What has happened to the view, given the `cut` of `features` against their `mean`.
+    def drifted(self, time: float, shift: tuple[int, int]) -> bool:
+        """Take in the camera's shake, and say whether it has come to rest a little aside."""
+        if math.hypot(*shift) < DRIFT or math.dist(shift, self._shift) > 1.5:
+            self._shift, self._shifted = shift, time
+        return time - self._shifted >= SETTLE / 2 and math.hypot(*shift) < DISPLACED
 
-        `shift` is the camera's shake, which has been taken out of the features.
-        """
-        if self._stays_displaced(time, shift):
+    def judge(self, time: float, features: Image, mean: NDArray[Any], cut: Image) -> Change:
+        """What has happened to the view, given the `cut` of `features` against their `mean`."""
+        if time - self._shifted >= SETTLE and math.hypot(*self._shift) >= DISPLACED:
             return Change.VIEW
-        if cv2.countNonZero(cut) < MUCH * cut.size:
-            self._asked, self._lost, self._clear = -math.inf, 0.0, time
+        share = cv2.countNonZero(cut) / cut.size
+        leapt, self._share = share > self._share + LEAP, share
+        if share < MUCH:
+            self._asked, self._clear = -math.inf, time
             self._jolted = self._hidden = None
-        elif time >= self._asked + EVERY or self._jolted is not None:
+        elif leapt or self._jolted is not None or time >= self._asked + EVERY:
             lost, relit = _shares(features, mean, cut)
-            suspect = self._jolted is not None or lost > self._lost + JUMP
+            suspect = self._jolted is not None or (leapt and lost > JUMP)
             before = max(self._asked, self._clear)
-            self._asked, self._lost = time, lost
+            self._asked = time
             if relit > RELIT:
                 return Change.LIGHT
             grey = grey_of(features)
@@ -95,11 +99,6 @@ class View:
         if self._jolted is None:
             return Change.NONE
         return Change.VIEW if time - self._jolted >= SETTLE else Change.JOLT
-
-    def _stays_displaced(self, time: float, shift: tuple[int, int]) -> bool:
-        if math.hypot(*shift) < DISPLACED or math.dist(shift, self._shift) > 1:
-            self._shift, self._shifted = shift, time
-        return time - self._shifted >= SETTLE
 
     def _stays_hidden(self, time: float, grey: Image, sudden: bool) -> bool:
         """Whether a picture with nothing of the old view has been at rest for long enough."""
