@@ -18,6 +18,8 @@ Keyed: TypeAlias = tuple[str, Component]
 CATEGORIES = [category for category in get_args(Category) if category != UNKNOWN]
 MAX_PAIRS = 300
 """Entities for one category or label in one zone. Each is a template to render on every count."""
+NONE = "(none)"
+"""How the plugin `none` is shown, since a select takes that word to mean that it has no state."""
 
 EVENTS: list[tuple[str, type[Event], str]] = [
     ("Track", TrackEvent, "type"),
@@ -178,7 +180,10 @@ class Entities:
         paused = _on_if("value_json.camera_state == 'paused'")
         yield "pause", self._reader("switch", "Pause", "health", paused, **switch)
         for kind, names in plugins.items():
-            select = command("use") | {"options": list(names), "entity_category": "config"}
-            select["command_template"] = _template(f"dict(kind='{kind}', name=value) | tojson")
-            name, chosen = f"{kind.capitalize()} plugin", f"value_json.plugins.{kind}"
+            options = [NONE if name == "none" else name for name in names]
+            select = command("use") | {"options": options, "entity_category": "config"}
+            wanted = f"dict(kind='{kind}', name='none' if value == '{NONE}' else value) | tojson"
+            select["command_template"] = _template(wanted)
+            name, used = f"{kind.capitalize()} plugin", f"value_json.plugins.{kind}"
+            chosen = f"'{NONE}' if {used} == 'none' else {used}"
             yield kind, self._reader("select", name, "health", chosen, **select)

@@ -54,8 +54,8 @@ def test_entities_show_the_scene_and_control_the_camera(home, camera):
 
     home.operate("Retrain", "payload_press")
     home.subscriber.wait("replies", "Cour été", command="retrain")
-    home.operate("Detector plugin", option="none")
-    home.shows("Detector plugin", "none")
+    home.operate("Detector plugin", option="(none)")
+    home.shows("Detector plugin", "(none)")
     home.operate("Pause", "payload_on")
     home.shows("Pause", "ON")
     assert home.state("Vehicle occupancy") == "unavailable"
