@@ -18,6 +18,8 @@ MAX_VALUES = 100_000
 """With aliases written out."""
 MAX_DEPTH = 12
 STANDARD = "tag:yaml.org,2002:"
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}".encode()
+"""It comes along when a config is copied from a web page, and cannot be seen."""
 
 Key: TypeAlias = tuple[str | int, ...]
 
@@ -67,6 +69,10 @@ class _Reader:
             tab = "'\\t'" in str(error.problem)
             problem = re.sub(r" '[^'<]{2,}'", "", f"{error.context or 'in YAML'}: {error.problem}")
             hint = "YAML is indented with spaces, not tabs" if tab else problem
+            if isinstance(text, bytes) and (at := text.find(NO_BREAK_SPACE)) >= 0:
+                hint += (
+                    f"; line {len(text[: at + 1].splitlines())} holds a no-break space: retype it"
+                )
             raise ConfigError(f"{self._place(error.problem_mark)}: {hint}") from None
         except yaml.YAMLError:
             raise ConfigError(f"{self._name}: it is not plain text; save it as UTF-8") from None

@@ -74,6 +74,7 @@ def test_names_that_look_like_other_things_are_kept(load, name):
         ("camera:\n  name: all", "every camera"),
         ("camera:\n\tname: a", "line 2.*not tabs"),
         ("camera: rtsp://x", "line 1: camera: expected `key: value`"),
+        ("camera:\xa0\n  name: a", "line 1 holds a no-break space"),
         ("- a", "expected sections"),
         ("mqtt: {url: 'http://x'}", "expected mqtt://"),
         ("camera: {source: '${UNSET_NAME}'}", "line 1.*UNSET_NAME is set neither"),
