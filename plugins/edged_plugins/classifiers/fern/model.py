@@ -52,7 +52,10 @@ class FernClassifier(Classifier):
         scores = np.empty((len(features), len(self._weights)), np.float32)
         for column, weights in enumerate(self._weights):
             scores[:, column] = total(found, weights).reshape(-1, 2).mean(axis=1)
-        return SURE * (2 * scores - 1) - LONE * (len(self._weights) == 1)
+        return SURE * (2 * scores - 1)
+
+    def score_tracks(self, features: NDArray[Any], tracks: NDArray[np.int64]) -> Scores:
+        return self.score(features) - LONE * (len(self._weights) == 1)
 
     def save(self) -> Arrays:
         return {"weights": self._weights}
