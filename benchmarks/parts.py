@@ -1,21 +1,13 @@
 """What the part model costs, and how well it finds people as a detector."""
 
 import time
-import tracemalloc
 
-import cv2
 import numpy as np
 
-from benchmarks.classes import CONSTRAINTS
 from benchmarks.mot import read_truth
 from edged import Box, Examples, Model, overlaps
 from edged.camera.video import read_video
-from edged.learning.teach import teach
 from edged.plugins.registry import installed
-
-CROPS = 3000
-LABELLED = 3
-"""Tracks a class."""
 
 
 def _build(kind, name="parts", model=None):
@@ -27,42 +19,6 @@ def _build(kind, name="parts", model=None):
 def _timed(work, *arguments):
     began = time.process_time()
     return work(*arguments), time.process_time() - began
-
-
-def _examples(features, tracks):
-    return Examples(features, tracks, np.full((len(tracks), 4), np.nan, "f4"), tracks * np.nan)
-
-
-def _retrain(folder, copies):
-    """A learning run on about CROPS crops of this set, with each track this many times over."""
-    classifier, folders = _build("classifier"), sorted(folder.glob("*/*/"))
-    files = [(n, file) for n, each in enumerate(folders) for file in sorted(each.glob("*.jpg"))]
-    files = [files[n] for n in np.linspace(0, len(files) - 1, CROPS).astype(int)]
-    crops = [cv2.imread(str(file), cv2.IMREAD_COLOR_RGB) for _, file in files] * copies
-    tracks = np.array([n + copy * len(folders) for copy in range(copies) for n, _ in files])
-    given = [None] * len(folders) * copies
-    for label in {each.parent for each in folders}:
-        own = [n for n, each in enumerate(folders) if each.parent == label]
-        for n in np.random.default_rng(0).permutation(own)[:LABELLED]:
-            given[n] = label.name
-    constraints = {n: _build("constraint", n) for n in CONSTRAINTS}
-
-    def retrain():
-        examples = _examples(classifier.describe(crops), tracks)
-        teach("parts", classifier, examples, given, constraints)
-        return examples.features
-
-    tracemalloc.start()
-    features, seconds = _timed(retrain)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return {
-        "set": folder.name,
-        "crops": len(crops),
-        "retrain s": seconds,
-        "peak MB of arrays": round(peak / 1e6),
-        "ms to score a crop": _timed(classifier.score, features[:1000])[1],
-    }
 
 
 def _detect(clip):
@@ -85,7 +41,8 @@ def _detect(clip):
                     tracks.append(track)
     classifier, tracks = _build("classifier"), np.array(tracks)
     labels = np.where(tracks < 0, -1, 1).astype(np.int8)[:, None]
-    classifier.fit(_examples(classifier.describe(crops), tracks), labels)
+    features, boxes = classifier.describe(crops), np.full((len(crops), 4), np.nan, np.float32)
+    fitting = _timed(classifier.fit, Examples(features, tracks, boxes, tracks * np.nan), labels)[1]
     detector = _build("detector", model=Model("parts", ("person",), ("person",), classifier.save()))
     right = found = seen = there = seconds = 0
     for image, people in looks:
@@ -101,11 +58,11 @@ def _detect(clip):
         "clip": clip.name,
         "precision": right / max(found, 1),
         "recall": seen / there,
+        "s to fit": fitting,
+        "ms to score a crop": 1000 * _timed(classifier.score, features)[1] / len(features),
         "ms a look": 1000 * seconds / len(looks),
     }
 
 
 def run(data, models):
-    sizes = ("outfits", 1), ("street", 1), ("street", 10)
-    yield "parts classifier", [_retrain(data / "classes" / name, copies) for name, copies in sizes]
-    yield "parts detector", [_detect(clip) for clip in sorted(data.glob("tracks/*/"))]
+    yield "parts, with one class", [_detect(clip) for clip in sorted(data.glob("tracks/*/"))]

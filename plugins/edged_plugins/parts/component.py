@@ -46,8 +46,10 @@ class Component:
         return replace(self, root=root, parts=parts, anchors=anchors, costs=costs)
 
     def misfit(self, aspects: Floats) -> Floats:
-        """The log-odds that boxes of these aspects lose for not having this one's shape."""
-        return np.asarray(np.log1p(((aspects - self.aspect) / ASPECT_SPREAD) ** 4 / 4), np.float32)
+        """The log-odds that boxes of these aspects lose for not having this one's shape: little
+        within the spread, and beyond it enough to decide where no filter knows the thing."""
+        spreads = (aspects - self.aspect) / ASPECT_SPREAD
+        return np.asarray(2 * np.log1p(spreads**4 / 8), np.float32)
 
     def match(self, level: Level) -> tuple[Floats, NDArray[np.int32]]:
         """The score (n, rows, columns) of each place of the root with its parts at their best,
