@@ -218,3 +218,10 @@ def test_pets_is_followed(data):
     rows, _ = follow(read_video(clip / "video.mp4"))
     truth = np.loadtxt(clip / "gt.txt", delimiter=",")[:, :6]
     assert min(precision_and_recall(truth, rows)) > 0.85
+
+
+def test_branches_that_stir_in_turn_are_no_traveller():
+    def gusts(time):
+        return [Box(100 + 14 * (time // 1.2 % 3), 50, 12, 12)] if time % 1.2 < 0.75 else []
+
+    assert not Run(gusts, 15).tracks

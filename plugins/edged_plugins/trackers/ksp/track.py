@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from edged import Box, Sighting
@@ -17,6 +18,9 @@ LOOM = 0.5
 """Or once a walker's feet have come nearer or gone further by this share of their height."""
 SAME_PLACE = 0.5
 """A thing whose box still overlaps an earlier one by this much has not moved."""
+BLINK_SECONDS = 0.2
+"""Only travel that was seen counts, and being hidden for longer than this starts it anew.
+Otherwise a path that hops from one stirring branch to the next would be believed."""
 HELD_BACK = 300
 """The most sightings that wait for their track to be believed. They wait without crops."""
 PACE_SECONDS = 0.9
@@ -41,6 +45,10 @@ def travelled(first: Peak, last: Peak) -> bool:
     return shift >= min(b.w, b.h) or far or loomed
 
 
+def _blinked(before: Peak, peak: Peak) -> bool:
+    return peak.time - peak.seconds - before.time > BLINK_SECONDS
+
+
 def _steadied(peak: Peak, path: Sequence[Peak]) -> Box:
     near = [other for other in path if abs(other.time - peak.time) <= STEADY_SECONDS]
     if len(near) < 3 or peak.door:
@@ -59,6 +67,7 @@ class Track:
         self.settled: list[Peak] = []
         """The latest of those that are fixed."""
         self.ahead: list[Peak] = []
+        self._reappeared = first
         self._looks = 0
         self._stationary_seconds = stationary_seconds
         self._anchor = first.time, first.box
@@ -70,21 +79,27 @@ class Track:
         return self._looks + sum(peak.looked for peak in self.ahead)
 
     def follow(self, ahead: list[Peak]) -> None:
-        """Take a new solution, and tell each peak how fast the path came to it."""
+        """Take a new solution: tell each peak how fast the path came to it, and believe the track
+        if it has been seen to travel."""
         self.ahead = ahead
         path, since = self.settled + ahead, 0
         for index in range(max(len(self.settled), 1), len(path)):
             while since < index - 1 and path[index].time - path[since].time > PACE_SECONDS:
                 since += 1
             path[index].velocity = path[index].velocity_since(path[since])
+        start = self._reappeared
+        for before, peak in pairwise([] if self.believed else self.settled[-1:] + ahead):
+            start = peak if _blinked(before, peak) else start
+            self.believed |= travelled(start, peak)
 
     def settle(self, until: float, times: Sequence[float]) -> list[Sighting]:
         """Fix the path up to a time. Once the track is believed, this returns a sighting for each
         frame on the way; `times` are those of the frames."""
-        self.believed = self.believed or any(travelled(self.origin, p) for p in self.ahead)
         path, said = self.settled + self.ahead, []
         while self.ahead and self.ahead[0].time <= until:
             peak = self.ahead.pop(0)
+            if self.settled and _blinked(self.settled[-1], peak):
+                self._reappeared = peak
             said += self._advance(peak, _steadied(peak, path), times)
             self.settled = [p for p in self.settled if peak.time - p.time <= PACE_SECONDS] + [peak]
             self._looks += peak.looked
