@@ -145,7 +145,7 @@ class Tracks:
                 ],
             )
 
-    def signatures(self) -> dict[int, bytes]:
-        """The signature of each track that no user has labelled."""
+    def signatures(self, most: int = -1) -> dict[int, bytes]:
+        """The signatures of so many of the newest tracks that no user has labelled."""
         sql = "SELECT id, signature FROM tracks WHERE user_label IS NULL AND signature IS NOT NULL"
-        return dict(self._db.run(sql).fetchall())
+        return dict(self._db.run(f"{sql} ORDER BY stored DESC LIMIT ?", [most]))
