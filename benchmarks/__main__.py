@@ -22,6 +22,7 @@ SUITES = [
     "live",
     "commands",
     "soak",
+    "web",
 ]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
