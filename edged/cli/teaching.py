@@ -1,5 +1,6 @@
 """Commands that work on a camera's store. They may run beside its daemon."""
 
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -52,6 +53,7 @@ def retrain(resolver: "Resolver") -> None:
     from edged.learning.run import NO_LABELS, learn
     from edged.plugins.kit import Workshop
 
+    os.nice(10)  # A daemon may be running beside it.
     with stored(resolver) as (store, resolved):
         if not store.labels.classes():
             raise EdgedError(NO_LABELS)

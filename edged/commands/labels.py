@@ -54,11 +54,8 @@ class Label(Command):
             for track in self.track:
                 pipeline.roster.label(track, label)
 
-        # An open track moves its own crossings as it is stored, so only ended ones are left to do.
+        daemon.store.labels.give(self.track, label)
         daemon.loop.call(label_open)
-        daemon.recorder.worker.flush()
-        moved = daemon.store.labels.give(self.track, label)
-        daemon.loop.call(lambda pipeline: pipeline.roster.adjust(moved))
         return {"track": self.track[0] if len(self.track) == 1 else self.track, "label": label}
 
 

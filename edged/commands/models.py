@@ -41,7 +41,8 @@ class Rollback(Command):
 
     def run(self, daemon: "Daemon") -> Result:
         kit, models = daemon.loop.pipeline.kit, daemon.store.models
-        daemon.trainer.cancel()
+        if kit.model:
+            daemon.trainer.cancel()
         with daemon.store.db.transaction():
             version = models.roll_back(kit.classifier.name)
             daemon.trainer.hold()

@@ -17,6 +17,7 @@ from edged.daemon.loop import FrameLoop
 from edged.daemon.notify import notify
 from edged.daemon.recorder import Recorder
 from edged.daemon.reloader import Reloader, new_feed
+from edged.daemon.totals import Recounter
 from edged.daemon.trainer import Trainer
 from edged.daemon.workers import Ticker, Worker
 from edged.errors import EdgedError
@@ -75,6 +76,7 @@ class Daemon:
             store, self.recorder, lambda: pipeline.kit, self.reloader.refresh, self.on_error
         )
         self.health = HealthReporter(self)
+        self._recounter = Recounter(store, self.loop, self.recorder)
         self.services: list[Service] = [
             self.trainer,
             Ticker("health", self.health.poll, TICK, self.on_error),
@@ -125,6 +127,7 @@ class Daemon:
         self.recorder.tidy()
         self.reloader.poll()
         self.trainer.poll()
+        self._recounter.poll()
 
     def _prune(self) -> None:
         with self.reloader.lock:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from edged.config.schema import Choice, Config
 from edged.pipeline.meter import PluginFailed
 from edged.plugins.hooks import Kind
+from edged.plugins.kit import NO_DETECTOR
 
 STRIKES = 3
 WINDOW = 600.0
@@ -75,7 +76,7 @@ class Fallback:
             default = Config().choice(kind)
             changes[str(kind)] = default
             if kind == "detector":
-                use = "none" if aside.choice.use in (default.use, "tflite") else default.use
+                use = NO_DETECTOR if aside.choice.use in (default.use, "tflite") else default.use
                 budget = config.detector.looks_per_second
                 changes[kind] = default.model_copy(update={"use": use, "looks_per_second": budget})
         return config.model_copy(update=changes)

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from edged.camera.feed import Feed
@@ -43,6 +44,8 @@ class FrameLoop:
         self._calls: deque[tuple[Callable[[Pipeline], Any], Future[Any]]] = deque()
         self._origin = time.monotonic()
         """Frame time 0, on the monotonic clock."""
+        self._shift = 0.0
+        """Seconds added to a new camera's frames, so that frame time never runs backwards."""
         self._last: tuple[int, float] | None = None
         """The connection and the time of the last frame, unless the stream has broken since."""
 
@@ -59,7 +62,7 @@ class FrameLoop:
         """Call this between two frames."""
         self._interrupt()
         self.pipeline.kit.motion.renew()
-        self.feed = feed
+        self.feed, self._shift = feed, time.monotonic() - self._origin
 
     def run(self) -> None:
         """Until `stopping` is set or a file has ended."""
@@ -68,7 +71,7 @@ class FrameLoop:
             frame = self.feed.take(TICK)
             try:
                 if frame:
-                    self._work(frame)
+                    self._work(replace(frame, time=frame.time + self._shift))
                 elif self.feed.state != "ok":
                     self._interrupt()
             except PluginFailed as error:

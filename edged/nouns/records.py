@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 
 from edged.nouns.arrays import Image
 from edged.nouns.box import Box
-from edged.nouns.observations import UNKNOWN, Category
+from edged.nouns.observations import Category
 
 CROP_SIDE = 128
 """Pixels along a crop's longer side, at most: what small embedding models take in."""
@@ -37,8 +37,6 @@ class Opinion:
 class TrackRecord:
     id: int
     duration: float
-    label: str = UNKNOWN
-    """As it is shown: the user's, else a learned one, else the pretrained model's."""
     category: Category = "unknown"
     pretrained: Opinion | None = None
     learned: Opinion | None = None

@@ -47,7 +47,7 @@ class Album:
         if age < self._due or not at_hand or (seen.stationary and self._resting):
             return False
         self._due, self._resting = age + max(MIN_GAP, age / CROPS), seen.stationary
-        box = seen.box.clipped(frame.size)
+        box = Box(*map(float, seen.box.clipped(frame.size)))
         worth = 1.0 if _whole(box, frame.size, others) else SPOILT
         pixels = frame.rgb(box, CROP_SIDE) if seen.crop is None else seen.crop
         place = box.scaled(1 / frame.size[0], 1 / frame.size[1])

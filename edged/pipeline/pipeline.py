@@ -1,5 +1,6 @@
 """Motion, tracker, scene rules: one frame at a time."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
@@ -69,6 +70,8 @@ class Pipeline:
         with self._meter("tracker"):
             tracking = self.kit.tracker.part.update(frame, found, looks, allowed * (not busy))
             wanted = tracking.wanted[:allowed]
+            if not all(math.isfinite(sum(seen.box)) for seen in tracking.sightings):
+                raise ValueError("it gave a box that is not a number")
         if busy and allowed:
             self._budget.forgo()
             self.forgone_looks += 1

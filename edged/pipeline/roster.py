@@ -2,7 +2,6 @@
 
 from collections import Counter, deque
 from collections.abc import Container, Hashable, Iterable, Sequence
-from dataclasses import replace
 from typing import get_args
 
 from edged.config.schema import Config
@@ -106,15 +105,9 @@ class Roster:
             self.touch(track, store=True)
 
     def rename(self, label: str, to: str) -> None:
-        """Call a class something else, in the totals and on open tracks."""
-        for line, direction, _ in [key for key in self.totals if key[2] == label]:
-            self.totals[line, direction, to] += self.totals.pop((line, direction, label))
         for track in self.tracks.values():
-            if track.label.text == label:
-                track.label = replace(track.label, text=to)
-                track.naming.rename(label, to)
-                self.touch(track, store=True)
-        self.recount()
+            track.naming.rename(label, to)
+            self.touch(track)
 
     def forget(self, ids: Container[int]) -> None:
         for track in self.tracks.values():
@@ -122,10 +115,12 @@ class Roster:
                 track.forgotten, track.naming.user, track.counted = True, None, []
                 self.touch(track)
 
-    def adjust(self, change: Totals) -> None:
-        """Move the totals, as when an ended track gets another label."""
-        self.totals.update(change)
-        self.recount()
+    def replace_totals(self, expected: Totals, totals: Totals) -> bool:
+        """Does nothing, and returns False, if something has crossed since `expected` was read."""
+        if unchanged := self.totals == expected:
+            self.totals = totals
+            self.recount()
+        return unchanged
 
     def end(self, keys: Iterable[Hashable]) -> list[OpenTrack]:
         ended = [self.tracks.pop(key) for key in list(keys) if key in self.tracks]

@@ -183,7 +183,6 @@ class OpenTrack:
         return TrackRecord(
             self.id,
             self.last.time - self.began,
-            self.label.text,
             self.label.category,
             self.naming.pretrained,
             self.naming.learned,

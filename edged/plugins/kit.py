@@ -24,6 +24,8 @@ from edged.store.store import Store
 
 P = TypeVar("P", bound=Part)
 
+NO_DETECTOR = "none"
+
 log = logging.getLogger(__name__)
 
 
@@ -95,6 +97,10 @@ class Kit:
                 built.part.close()
 
 
+def _trained(classifier: Built[Classifier], detector: Built[Detector]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([classifier.name, *detector.wants]))
+
+
 class Workshop:
     def __init__(self, registry: Registry, store: Store | None = None) -> None:
         self._registry, self._store = registry, store
@@ -116,7 +122,13 @@ class Workshop:
         context = self._registry.context(config.models_dir, learned)
 
         def make() -> tuple[str, Any]:
-            return self._registry.build(kind, choice.use, choice.settings, context)
+            try:
+                return self._registry.build(kind, choice.use, choice.settings, context)
+            except Unavailable as error:
+                if kind != "detector" or not wants:
+                    raise
+                log.warning("no detector runs until %s is trained: %s", choice.use, error)
+                return self._registry.build(kind, NO_DETECTOR, {}, context)
 
         try:
             name, part = make()
@@ -149,17 +161,8 @@ class Workshop:
 
     def trained(self, config: Config) -> tuple[str, ...]:
         """The classifiers that a learning run must train, the chosen one first."""
-        names = {self.build("classifier", config.classifier, config, warm=False).name: None}
-        try:
-            names |= dict.fromkeys(
-                self.build("detector", config.detector, config, warm=False).wants
-            )
-        except ConfigError:
-            # A learned detector cannot run before its first training.
-            if config.detector.use not in self._registry.names("classifier"):
-                raise
-            names[config.detector.use] = None
-        return tuple(names)
+        chosen = self.build("classifier", config.classifier, config, warm=False)
+        return _trained(chosen, self.build("detector", config.detector, config, warm=False))
 
     def recogniser(self, config: Config) -> Recogniser:
         chosen = self.build("classifier", config.classifier, config, warm=False)
@@ -198,9 +201,10 @@ class Workshop:
 
         motion, tracker, detector = part("motion"), part("tracker"), part("detector")
         chosen = part("classifier")
-        trained = tuple(dict.fromkeys([chosen.name, *detector.wants]))
         serving, recogniser = self._serving(chosen, config, old, versions)
-        return Kit(config, motion, tracker, detector, serving, recogniser, trained)
+        return Kit(
+            config, motion, tracker, detector, serving, recogniser, _trained(chosen, detector)
+        )
 
     def _serving(
         self, chosen: Built[Classifier], config: Config, old: Kit | None, live: Mapping[str, int]

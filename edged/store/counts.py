@@ -33,18 +33,15 @@ class Counts:
         )
         self._tally(quarter, line, direction, label, 1)
 
-    def relabel(self, track: int, label: str) -> Totals:
-        """Count a track's crossings under this label from now on. Returns the totals' change."""
-        change: Totals = Counter()
+    def relabel(self, track: int, label: str) -> None:
+        """Count a track's crossings under this label from now on."""
         where = "WHERE track = :track AND label != :label"
         values = {"track": track, "label": label}
         sql = f"SELECT quarter, line, direction, label FROM crossings {where}"
         for quarter, line, direction, old in self._db.run(sql, values).fetchall():
-            for each, step in (old, -1), (label, 1):
-                self._tally(quarter, line, direction, each, step)
-                change[line, direction, each] += step
+            self._tally(quarter, line, direction, old, -1)
+            self._tally(quarter, line, direction, label, 1)
         self._db.run(f"UPDATE crossings SET label = :label {where}", values)
-        return change
 
     def rename(self, label: str, to: str) -> None:
         """Count all crossings of one label under another."""

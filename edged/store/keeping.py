@@ -13,8 +13,9 @@ def keep(store: Store, step: Step, epoch: float) -> None:
             store.tracks.save(record, epoch + began, signature(pictures) if pictures else None)
         for track, time, line, direction, label in step.crossed:
             store.counts.add(track, epoch + time, line, direction, label)
-        for _, record in step.records.values():
-            store.counts.relabel(record.id, record.label)
+        for track in {*step.records, *(each.track for each in step.crossed)}:
+            if row := store.tracks.get(track):
+                store.counts.relabel(track, row["label"])
         if step.owed:
             store.tracks.settle(step.owed)
         for patch in step.patches:

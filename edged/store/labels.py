@@ -1,11 +1,10 @@
 """What users do to labels."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from edged.errors import EdgedError
 from edged.nouns.observations import JUNK, UNKNOWN
-from edged.store.counts import Counts, Totals
+from edged.store.counts import Counts
 from edged.store.database import Database
 from edged.store.notes import Notes
 
@@ -35,21 +34,16 @@ class Labels:
             raise EdgedError(f"there are {MAX_CLASSES} classes already: merge or forget some")
         return None if label == UNKNOWN else label
 
-    def give(self, tracks: Sequence[int], label: str | None) -> Totals:
-        """Set the user's label of these tracks, or with None take it back.
-
-        Returns how that moved the crossing totals.
-        """
-        change: Totals = Counter()
+    def give(self, tracks: Sequence[int], label: str | None) -> None:
+        """Set the user's label of these tracks, or with None take it back."""
         with self._db.transaction():
             for track in tracks:
                 sql = "UPDATE tracks SET user_label = ?, added = 0 WHERE id = ? RETURNING label"
                 shown = self._db.value(sql, [label, track])
                 if shown is None:
                     raise EdgedError(f"there is no track {track}")
-                change.update(self._counts.relabel(track, shown))
+                self._counts.relabel(track, shown)
             self._notes.raise_by("labels")
-        return change
 
     def rename(self, label: str, to: str) -> None:
         with self._db.transaction():

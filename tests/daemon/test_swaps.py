@@ -96,6 +96,15 @@ def test_a_new_classifier_is_trained_while_the_old_one_serves(broker, daemon):
     assert heard.on("health", model=None) == []
 
 
+def test_a_learned_detector_starts_once_it_is_trained(broker, daemon):
+    heard = broker.subscribe()
+    running = daemon(broker, EMPTY_STREET, detector={"use": "fern"}, learning={"after_seconds": 0})
+    heard.wait("health", where=uses("detector", "none"))
+    with Store(running.state) as store:
+        add_track(store, "fox")
+    heard.wait("health", where=uses("detector", "fern"))
+
+
 def test_a_plugin_that_keeps_raising_is_set_aside(broker, daemon, tmp_path):
     heard = broker.subscribe()
     daemon(broker, CROWD, env=outside_plugin(tmp_path / "site", PLUGINS), motion={"use": "faulty"})
