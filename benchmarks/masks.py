@@ -1,5 +1,7 @@
 """How well and how fast the motion plugins find foreground, beside OpenCV's subtractors."""
 
+import dataclasses
+import itertools
 import time
 
 import cv2
@@ -12,6 +14,7 @@ from edged_plugins.motion.bayes import BayesSettings
 from edged_plugins.motion.bayes.model import Bayes
 from edged_plugins.motion.mog2.model import colours, tidy
 
+TURN = 10
 STREET_SECONDS = 40
 SETTLING_SECONDS = 10
 
@@ -21,14 +24,14 @@ class Peer:
 
     def __init__(self, subtractor):
         self._subtractor = subtractor
-        self.seconds = 0.0
-        """CPU time in the subtractor alone, without shrinking, converting or tidying."""
+        self.seconds = []
+        """Each frame's CPU time in the subtractor, without shrinking, converting or tidying."""
 
     def apply(self, frame):
         rgb = colours(frame, frame.working_size())
         start = time.thread_time()
         raw = self._subtractor.apply(rgb)
-        self.seconds += time.thread_time() - start
+        self.seconds.append(time.thread_time() - start)
         mask = tidy(raw)
         return Foreground(mask, mask)
 
@@ -39,32 +42,41 @@ def bayes():
     return motion
 
 
-def score(motion, clip):
-    """F over the clip's scored pixels, CPU seconds from decoded frame to mask, and frames."""
+def score(motions, clip):
+    """For each of `motions`: F over the clip's scored pixels, and CPU ms from frame to mask.
+
+    They take turns on short runs of frames, so that all meet the same load on the machine.
+    """
     with np.load(clip / "truth.npz") as stored:
         truths = dict(zip(stored["frames"].tolist(), stored["masks"], strict=True))
-    hits = errors = seconds = frames = 0
-    for frames, frame in enumerate(read_video(clip / "video.mp4"), 1):
-        start = time.thread_time()
-        mask = motion.apply(frame).mask
-        seconds += time.thread_time() - start
-        if (truth := truths.get(frames - 1)) is not None:
-            found = cv2.resize(mask, truth.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-            hits += np.count_nonzero(found & (truth == 255))
-            errors += np.count_nonzero(~found == truth)
-    return 2 * hits / (2 * hits + errors), seconds, frames
+    tallies, frames = np.zeros((len(motions), 3)), enumerate(read_video(clip / "video.mp4"))
+    while turn := list(itertools.islice(frames, TURN)):
+        for motion, tally in zip(motions, tallies, strict=True):
+            for index, frame in turn:
+                unshrunk, start = dataclasses.replace(frame), time.thread_time()
+                mask = motion.apply(unshrunk).mask
+                tally += time.thread_time() - start, *compare(mask, truths.get(index))
+    seconds, hits, errors = tallies.T
+    return 2 * hits / (2 * hits + errors), 1000 * seconds / (index + 1)
+
+
+def compare(mask, truth):
+    """The pixels of foreground that were found, and those that are wrong either way."""
+    if truth is None:
+        return 0, 0
+    found = cv2.resize(mask, truth.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    return np.count_nonzero(found & (truth == 255)), np.count_nonzero(~found == truth)
 
 
 def clip_row(clip):
     mog2 = Peer(cv2.createBackgroundSubtractorMOG2())
-    quality, seconds, frames = score(bayes(), clip)
+    quality, costs = score([bayes(), mog2, Peer(cv2.createBackgroundSubtractorKNN())], clip)
     return {
         "clip": clip.name,
-        "bayes F": quality,
-        "MOG2 F": score(mog2, clip)[0],
-        "KNN F": score(Peer(cv2.createBackgroundSubtractorKNN()), clip)[0],
-        "bayes ms": 1000 * seconds / frames,
-        "MOG2 ms": 1000 * mog2.seconds / frames,
+        **dict(zip(("bayes F", "MOG2 F", "KNN F"), quality, strict=True)),
+        "bayes ms": costs[0],
+        "MOG2 stage ms": costs[1],
+        "MOG2 alone ms": 1000 * np.mean(mog2.seconds),
     }
 
 
@@ -83,7 +95,10 @@ def run(data, models):
     rows = [clip_row(clip) for clip in sorted((data / "masks").glob("*/"))]
     means = {key: np.mean([row[key] for row in rows]) for key in list(rows[0])[1:]}
     rows.append({"clip": "mean", **means})
-    yield "Masks", [{**row, "times as fast": row["MOG2 ms"] / row["bayes ms"]} for row in rows]
+    yield (
+        "Masks",
+        [{**row, "alone / bayes": row["MOG2 alone ms"] / row["bayes ms"]} for row in rows],
+    )
     streets = [
         street_row(name, make(size=size, fps=10))
         for name, make in {"empty": Street, "busy": busy_street}.items()

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from edged_plugins.motion.bayes import density, edges, features, light, shake
-from edged_plugins.motion.bayes.blobs import Blobs
+from edged_plugins.motion.bayes.blobs import SCENERY, THREAD, Blobs
 from edged_plugins.motion.bayes.cover import CHURN, REST, Cover
 
 seeds = st.integers(0, 2**32)
@@ -109,17 +109,17 @@ def test_blob_is_a_ghost_if_its_outline_is_in_the_background(ghost):
     full[30:60, 50:80], cut[15:30, 25:40] = 250, 255
     now, then = (empty, full) if ghost else (full, empty)
     mean, rested = described(then).astype(np.float32), np.zeros(cut.shape, np.float32)
-    scenery = Blobs(cut, cut, described(now), mean, rested).scenery()
+    scenery = Blobs(cut, described(now), mean, rested).mask(SCENERY)
     assert np.array_equal(scenery, cut) if ghost else scenery is None
 
 
 def test_thread_is_told_from_a_thin_walker():
     cut = np.zeros((48, 64), np.uint8)
-    cut[1:47, 10], cut[20:34, 30:33] = 255, 255
-    now = described(texture(3))
-    threads = Blobs(
-        cut, cut, now, now.astype(np.float32), np.zeros(cut.shape, np.float32)
-    ).threads()
+    cut[1:47, 10:12], cut[20:34, 30:33] = 255, 255
+    empty = texture(3)
+    now = described(np.where(cut.repeat(2, 0).repeat(2, 1), np.uint8(255), empty))
+    mean, rested = described(empty).astype(np.float32), np.zeros(cut.shape, np.float32)
+    threads = Blobs(cut, now, mean, rested).mask(THREAD)
     assert threads[:, 10].any() and not threads[:, 30:].any()
 
 

@@ -77,7 +77,7 @@ def test_warming_compiles_every_kernel_and_leaves_no_trace():
     ],
 )
 def test_real_clips_keep_their_accuracy(data, clip, floor):
-    assert score(build(), data / "masks" / clip)[0] > floor
+    assert score([build()], data / "masks" / clip)[0][0] > floor
 
 
 @pytest.mark.parametrize("clip", ["cdnet-canoe", "wallflower-wavingtrees"])

@@ -1,6 +1,6 @@
 """Tells objects from blobs that hold none: ghosts, light and shade, gusts, and threads."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -29,94 +29,77 @@ FAINT = 5.0
 THIN, SLIM = 1.5, 90
 """A thread's area over its rim is below the one, and its rim squared over its area above the other.
 For a walker the latter is about 40."""
-
-
-class Measures(NamedTuple):
-    """Sums over the cells of each blob."""
-
-    area: NDArray[Any]
-    rested: NDArray[Any]
-    """Seconds at rest, up to `OLD` a cell."""
-    shared: NDArray[Any]
-    """The dot product of the frame's and the background's gradient."""
-    texture: NDArray[Any]
-    old_texture: NDArray[Any]
-    """Their squares."""
-    rim: NDArray[Any]
-    """Sides of cells that face out of the blob."""
-    facing: NDArray[Any]
-    """Those that face the background."""
-    outline: NDArray[Any]
-    old_outline: NDArray[Any]
-    """The steps in colour across those, in the frame and in the background."""
-    change: NDArray[Any]
-    """The distance in colour from the background."""
-    brighter: NDArray[Any]
-    bluer: NDArray[Any]
-    redder: NDArray[Any]
-    """The three differences in it, with their signs."""
-
-    def stirred(self) -> NDArray[Any]:
-        """Which blobs are the background's own texture, moved about."""
-        net = np.abs(self.brighter) + np.abs(self.bluer) + np.abs(self.redder)
-        alike = self.texture < SHARPER**2 * self.old_texture
-        seamless = self.outline < SHARPER * self.old_outline
-        return np.asarray((net < CANCELS * self.change) & alike & seamless)
-
-    def ghosts(self) -> NDArray[Any]:
-        """Which blobs have their outline in the background rather than in the frame."""
-        age = self.rested / (OLD * np.maximum(self.area, 1))
-        return np.asarray((GHOST + (OLD_GHOST - GHOST) * age) * self.outline < self.old_outline)
+SUMS = 13
+"""For each blob, the sums that `_measure` takes."""
+OBJECT, SCENERY, THREAD = range(3)
 
 
 class Blobs:
-    """The connected regions of `part`, which is the `cut` (h, w) or some of it."""
+    """The connected regions of the `cut` (h, w), or of a `part` of it, each with its verdict."""
 
     def __init__(
-        self, part: Image, cut: Image, features: Image, mean: NDArray[Any], rested: NDArray[Any]
+        self,
+        cut: Image,
+        features: Image,
+        mean: NDArray[Any],
+        rested: NDArray[Any],
+        part: Image | None = None,
     ) -> None:
-        self._shape, self._bounds = part.shape, bounds(part, 1)
-        count, self._labels = cv2.connectedComponents(part[self._bounds])
-        corner = self._bounds[0].start, self._bounds[1].start
-        self._sums = Measures(*_measure(self._labels, count, corner, cut, features, mean, rested))
-
-    def scenery(self) -> Image | None:
-        """The whole blobs that show only the scene, if there are any."""
-        sums = self._sums
-        alike = sums.shared > ALIKE * np.sqrt(sums.texture * sums.old_texture)
-        return self._mask(
-            sums.ghosts() | alike | sums.stirred() | (sums.outline < FAINT * sums.facing)
+        regions = cut if part is None else part
+        self._shape, self._bounds = cut.shape, bounds(regions, 1)
+        count, self._labels = cv2.connectedComponents(regions[self._bounds])
+        corner, sums = (
+            (self._bounds[0].start, self._bounds[1].start),
+            np.zeros((count, SUMS), float32),
         )
+        _measure(self._labels, corner, cut, features, mean, rested, sums)
+        self._verdicts = np.zeros(count, np.uint8)
+        _judge(sums, part is None, self._verdicts)
 
-    def ghost_parts(self) -> Image | None:
-        """The parts that are ghosts although an object touches them, if there are any."""
-        sums = self._sums
-        return self._mask(sums.ghosts() & (sums.facing > OPEN * sums.rim) & (sums.area > LEAST))
-
-    def threads(self) -> Image | None:
-        """The blobs that are too thin for their length to be an object, if there are any."""
-        area, rim = self._sums.area, self._sums.rim
-        return self._mask((area < THIN * rim) & (rim * rim > SLIM * area))
-
-    def _mask(self, chosen: NDArray[Any]) -> Image | None:
-        if not np.count_nonzero(chosen):
+    def mask(self, verdict: int) -> Image | None:
+        """The blobs with this verdict, if there are any."""
+        if verdict not in self._verdicts.tolist():
             return None
         mask = np.zeros(self._shape, np.uint8)
-        mask[self._bounds] = (chosen * np.uint8(255)).take(self._labels)
+        mask[self._bounds] = ((self._verdicts == verdict) * np.uint8(255)).take(self._labels)
         return mask
+
+
+@kernel
+def _judge(sums: NDArray[Any], whole: bool, verdicts: Image) -> None:
+    """Set the `verdicts` (n,) by the `sums` (n, 13). Of a mere part, only the outline tells."""
+    for blob in range(1, len(sums)):
+        row = sums[blob]
+        area, rested, shared, texture, old_texture = row[0], row[1], row[2], row[3], row[4]
+        rim, facing, outline, old_outline = row[5], row[6], row[7], row[8]
+        change, net = row[9], abs(row[10]) + abs(row[11]) + abs(row[12])
+        ghost = (GHOST + (OLD_GHOST - GHOST) * rested / (OLD * area)) * outline < old_outline
+        relit = shared > ALIKE * np.sqrt(texture * old_texture) or outline < FAINT * facing
+        seamless = texture < SHARPER**2 * old_texture and outline < SHARPER * old_outline
+        if not whole:
+            verdicts[blob] = SCENERY if ghost and facing > OPEN * rim and area > LEAST else OBJECT
+        elif ghost or relit or (seamless and net < CANCELS * change):
+            verdicts[blob] = SCENERY
+        elif area < THIN * rim and rim * rim > SLIM * area:
+            verdicts[blob] = THREAD
 
 
 @kernel
 def _measure(
     labels: NDArray[Any],
-    count: int,
     corner: tuple[int, int],
     cut: Image,
     features: Image,
     mean: NDArray[Any],
     rested: NDArray[Any],
-) -> NDArray[Any]:
-    """The `Measures` (13, count) for `features` and their `mean` (5, h, w).
+    sums: NDArray[Any],
+) -> None:
+    """Add up the `sums` (blobs, 13) over each blob, for `features` and their `mean` (5, h, w).
+
+    0-1: cells, and their seconds at rest. 2-4: the dot product of the frame's and the background's
+    gradient, and their squares. 5-6: sides of cells that face out of the blob, and those that face
+    the background. 7-8: the steps in colour across the latter, in the frame and in the background.
+    9-12: the distance in colour from the background, and its three parts with their signs.
 
     `labels` covers the blobs and a cell around them, from the row and column of `corner` on.
     """
@@ -124,7 +107,7 @@ def _measure(
     top, left = corner
     cut, rested = cut[top:, left:], rested[top:, left:]
     features, mean = features[:, top:, left:], mean[:, top:, left:]
-    sums, zero = np.zeros((count, 13), float32), float32(ZERO)
+    zero = float32(ZERO)
     for y in range(height):
         for x in range(width):
             label = labels[y, x]
@@ -157,4 +140,3 @@ def _measure(
                     step = float32(features[channel, iy, ix]) - float32(features[channel, oy, ox])
                     sums[label, 7] += abs(step)
                     sums[label, 8] += abs(mean[channel, iy, ix] - mean[channel, oy, ox])
-    return sums.T

@@ -26,9 +26,11 @@ def minimum_cut(odds: NDArray[np.int16], prices: Image) -> Image:
     from its right and from its lower neighbour.
     """
     width = odds.shape[1]
+    mask = np.zeros(odds.shape, np.uint8)
+    if odds.max() < 0:
+        return mask
     excess, room = odds.flatten(), np.empty((4, odds.size), int16)
     _level(excess, prices.reshape(2, -1), width, room)
-    mask = np.zeros(odds.shape, np.uint8)
     _drain(excess, room, width, mask.ravel())
     return mask
 

@@ -15,7 +15,7 @@ from edged_plugins.motion.bayes.view import Change
 
 SMALLEST = 64
 """Pixels on a side. A smaller picture is enlarged, so that its objects cover a few cells."""
-LONGEST_SKIP = 0.75
+LONGEST_SKIP = 1.0
 """Seconds after which even a still picture is examined, and so learned."""
 YOUTH = 8
 """A young model skips no more than its age over this, since it has much to learn."""

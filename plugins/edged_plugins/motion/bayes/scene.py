@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from edged import Image
 from edged_plugins.motion.bayes import BayesSettings, density, edges, light, shake
 from edged_plugins.motion.bayes.background import Background
-from edged_plugins.motion.bayes.blobs import LEAST, Blobs
+from edged_plugins.motion.bayes.blobs import LEAST, SCENERY, THREAD, Blobs
 from edged_plugins.motion.bayes.cover import Cover
 from edged_plugins.motion.bayes.cut import minimum_cut
 from edged_plugins.motion.bayes.features import CHANNELS, describe, grown, halve
@@ -114,17 +114,17 @@ class Scene:
         Scenery also leaves the `cut` itself and is learned, unless that would hide a new view.
         """
         against = features, self._background.mean, self._cover.rested
-        blobs, resting = Blobs(cut, cut, *against), self._cover.resting
+        blobs, resting = Blobs(cut, *against), self._cover.resting
         # Ghosts are sought at the pace of learning, but a held one must be taken out every time.
         sought, parts = self._haunted or self._background.due(self._time), None
         if sought and cv2.countNonZero(resting) > LEAST:
-            parts = Blobs(resting, cut, *against).ghost_parts()
+            parts = Blobs(cut, *against, resting).mask(SCENERY)
         self._haunted = parts is not None
         shown = cut.copy() if self._view.in_doubt else cut
-        for scenery in blobs.scenery(), parts:
+        for scenery in blobs.mask(SCENERY), parts:
             if scenery is not None:
                 shown &= ~scenery
                 if not self._view.in_doubt:
                     self._background.replace(luma, features, grown(scenery) & ~(spared | cut))
-        threads = blobs.threads()
+        threads = blobs.mask(THREAD)
         return shown if threads is None else shown & ~threads

@@ -72,6 +72,8 @@ def moved(image: Image, across: float, down: float) -> Image:
 def unseen(shape: tuple[int, ...], across: float, down: float) -> Image:
     """A mask of what is out of sight when the scene is displaced by so many pixels."""
     mask = np.zeros(shape, uint8)
+    if not (across or down):
+        return mask
     for lines, shift in (mask.T, across), (mask, down):
         count = math.ceil(abs(shift))
         lines[slice(len(lines) - count, None) if shift > 0 else slice(count)] = 255

@@ -26,7 +26,7 @@ KEPT = 0.35
 """The agreement of gradients, from 0 by chance to 1, at which a tile shows the same things."""
 RELIT = 0.4
 """The share of tiles that are foreground, yet show the same things, when the light has switched."""
-LEAP, JUMP = 0.03, 0.15
+LEAP, JUMP = 0.05, 0.15
 """When the camera moves, the one share of the picture turns foreground from one frame to the next,
 and the other of the structure is lost."""
 HIDDEN = 0.8
@@ -37,6 +37,8 @@ SUDDEN = 0.5
 """Seconds within which a knock hides the old view. Someone who walks up takes longer."""
 SETTLE, SETTLE_GRADUAL = 1.0, 10.0
 """Seconds that a view must last to be the new one, if it came suddenly and if it did not."""
+SHAKY, SHAKY_SECONDS = 0.4, 5.0
+"""A camera that has been off centre for this share of so many seconds jolts all the time."""
 DRIFT, DISPLACED = 2, 7
 """Pixels of lasting shift that the background follows, and that are a new view."""
 
@@ -54,7 +56,8 @@ class Change(Enum):
 class View:
     def __init__(self, time: float) -> None:
         self._asked, self._share = -math.inf, 0.0
-        self._clear = time
+        self._clear = self._time = time
+        self._shaky = 0.0
         self._jolted: float | None = None
         self._hidden: tuple[float, float, Image] | None = None
         self._shift, self._shifted = (0, 0), time
@@ -66,6 +69,8 @@ class View:
 
     def drifted(self, time: float, shift: tuple[int, int]) -> bool:
         """Take in the camera's shake, and say whether it has come to rest a little aside."""
+        rate, self._time = min(1.0, (time - self._time) / SHAKY_SECONDS), time
+        self._shaky += rate * (any(shift) - self._shaky)
         if math.hypot(*shift) < DRIFT or math.dist(shift, self._shift) > 1.5:
             self._shift, self._shifted = shift, time
         return time - self._shifted >= SETTLE / 2 and math.hypot(*shift) < DISPLACED
@@ -81,7 +86,7 @@ class View:
             self._jolted = self._hidden = None
         elif leapt or self._jolted is not None or time >= self._asked + EVERY:
             lost, relit = _shares(features, mean, cut)
-            suspect = self._jolted is not None or (leapt and lost > JUMP)
+            suspect = self._jolted is not None or (leapt and lost > JUMP and self._shaky < SHAKY)
             before = max(self._asked, self._clear)
             self._asked = time
             if relit > RELIT:
