@@ -1,10 +1,8 @@
 """How large a walker is at each row of the picture, learned from those who walked alone."""
 
-from collections import deque
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edged import Box
 
@@ -40,11 +38,10 @@ class Stature(NamedTuple):
 class Statures:
     def __init__(self, rows: int) -> None:
         self._rows = rows
-        self._bands: list[deque[tuple[float, ...]]] = [
-            deque(maxlen=SAMPLES[1]) for _ in range(BANDS)
-        ]
-        self._medians: dict[int, NDArray[np.float64]] = {}
-        self._stale: set[int] = set()
+        self._samples = np.zeros((BANDS, SAMPLES[1], 4))
+        """A ring for each band: the row of the feet, the height, the width and the girth."""
+        self._taken = np.zeros(BANDS, np.int64)
+        self._stale = False
         self._fitted: Stature | None = None
 
     def learn(self, box: Box, area: float) -> None:
@@ -52,21 +49,24 @@ class Statures:
         if UPRIGHT[0] <= box.h / box.w <= UPRIGHT[1]:
             feet = box.y + box.h
             band = min(int(BANDS * feet / self._rows), BANDS - 1)
-            self._bands[band].append((feet, box.h, box.w / box.h, area / box.h**2))
-            if len(self._bands[band]) >= SAMPLES[0]:
-                self._stale.add(band)
+            sample = feet, box.h, box.w / box.h, area / box.h**2
+            self._samples[band, self._taken[band] % SAMPLES[1]] = sample
+            self._taken[band] += 1
+            self._stale |= self._taken[band] >= SAMPLES[0]
 
     def current(self) -> Stature | None:
         """None until somebody has walked by, and while the samples disagree."""
         if self._stale:
-            self._medians |= {band: np.median(self._bands[band], axis=0) for band in self._stale}
-            self._stale.clear()
-            self._fitted = self._fit()
+            self._fitted, self._stale = self._fit(), False
         return self._fitted
 
     def _fit(self) -> Stature | None:
-        feet, heights, widths, girths = np.transpose(list(self._medians.values()))
-        counts = np.array([len(self._bands[band]) for band in self._medians], np.float64)
+        """A robust line through the bands' medians."""
+        bands = np.flatnonzero(self._taken >= SAMPLES[0])
+        counts = np.minimum(self._taken[bands], SAMPLES[1])
+        # Places that are not filled yet hold zeros, which sort first.
+        ranked = np.sort(self._samples, axis=1)
+        feet, heights, widths, girths = ranked[bands, -(counts + 1) // 2].T
         weights, doubt = counts / counts.sum(), (LEVERAGE * self._rows) ** 2
         for _ in range(5):
             row, height = weights @ feet, weights @ heights
@@ -75,7 +75,8 @@ class Statures:
             errors = (height + slope * (feet - row)) / heights - 1
             weights = counts / (1 + (errors / OUTLIER) ** 2)
             weights /= weights.sum()
-        stature = Stature(height - slope * row, slope, weights @ widths, weights @ girths)
-        samples = [sample for band in self._bands for sample in band]
-        fitting = sum(abs(stature.height(y) / h - 1) <= 2 * OUTLIER for y, h, _, _ in samples)
-        return stature if fitting >= max(AGREED * len(samples), 2 * SAMPLES[0]) else None
+        line = height - slope * row, slope, weights @ widths, weights @ girths
+        stature = Stature(*map(float, line))
+        feet, heights = self._samples[self._samples[..., 1] > 0][:, :2].T
+        fitting = np.count_nonzero(abs(stature.height(feet) / heights - 1) <= 2 * OUTLIER)
+        return stature if fitting >= max(AGREED * len(feet), 2 * SAMPLES[0]) else None

@@ -55,8 +55,9 @@ def _steadied(peak: Peak, path: Sequence[Peak]) -> Box:
         return peak.box
     across, down = near[-1].velocity_since(near[0])
     w, h = median(p.box.w for p in near), median(p.box.h for p in near)
-    x = median(p.box.centre[0] + across * (peak.time - p.time) for p in near)
-    y = median(p.box.centre[1] + down * (peak.time - p.time) for p in near)
+    centres = [(*p.box.centre, peak.time - p.time) for p in near]
+    x = median([x + across * seconds for x, _, seconds in centres])
+    y = median([y + down * seconds for _, y, seconds in centres])
     return Box(x - w / 2, y - h / 2, w, h)
 
 

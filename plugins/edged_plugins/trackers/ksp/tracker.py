@@ -13,6 +13,7 @@ from edged_plugins.trackers.ksp.graph import build
 from edged_plugins.trackers.ksp.grid import Peak
 from edged_plugins.trackers.ksp.occupancy import Occupancy
 from edged_plugins.trackers.ksp.paths import shortest_paths
+from edged_plugins.trackers.ksp.regions import find_regions
 from edged_plugins.trackers.ksp.stature import Stature
 from edged_plugins.trackers.ksp.track import Track, travelled
 
@@ -47,7 +48,8 @@ class KspTracker(Tracker):
     def warm(self) -> None:
         peak = Peak(0.0, (0, 0), Box(0, 0, 1, 1), 0.5, 1.0, False, ())
         shortest_paths(build([peak], 0, 0.0, self._settings))
-        walkers(np.zeros((1, 1), np.uint8), peak.box, Stature(1, 0, 1, 1))
+        (region,) = find_regions(np.full((2, 2), 255, np.uint8), 1, None)
+        walkers(region.shape, region.box, Stature(1, 0, 1, 1))
 
     def update(
         self, frame: Frame, foreground: Foreground, looks: Sequence[Look], allowed: int
