@@ -64,7 +64,7 @@ def select(db: Database, selection: Selection) -> tuple[list[sqlite3.Row], int]:
         [
             KINDS[selection.kind],
             *(sql for key, sql in filters.items() if values[key] is not None),
-            "EXISTS (SELECT 1 FROM crops WHERE track = tracks.id)",
+            "signature IS NOT NULL",  # It is made from the crops, and much quicker to ask for.
         ]
     )
     found = db.run(

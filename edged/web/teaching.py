@@ -22,6 +22,8 @@ STRIP = 4.0
 """The width of a track's strip of crops, in heights: eight of a walker, or two of a van."""
 ALIKE = 12
 """Look-alikes that are offered at once: few enough to check at a glance."""
+SEARCHED = 5000
+"""The newest tracks among which they are sought. It bounds the memory that this takes."""
 
 
 class Likeness(Settings):
@@ -51,7 +53,7 @@ def tracks(store: Store, selection: browsing.Selection) -> dict[str, Any]:
 
 def alike(store: Store, likeness: Likeness) -> dict[str, Any]:
     """Tracks without a user's label that look like this one, best first."""
-    row, others = store.tracks.get(likeness.track), store.tracks.signatures()
+    row, others = store.tracks.get(likeness.track), store.tracks.signatures(SEARCHED)
     others.pop(likeness.track, None)
     found = similar(row["signature"], others, ALIKE) if row and row["signature"] else []
     return {"tracks": _with_crops(store, browsing.with_ids(store.db, found), width=0)}

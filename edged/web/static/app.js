@@ -51,7 +51,12 @@ function showLock() {
   session = null;
   state.hidden = true;
   fill(nav);
-  const input = h("input", { type: "password", required: true, "aria-label": "Link or token" });
+  const input = h("input", {
+    type: "password",
+    required: true,
+    placeholder: "Link or token",
+    "aria-label": "Link or token",
+  });
   const refuse = () => complain(new Error("that is not this camera's token"));
   const lock = form(
     () => unlock(tokenIn(input.value)).then(route, refuse),

@@ -3,7 +3,7 @@
 import { fetchView, newest, repeat } from "./api.js";
 import { complain } from "./dialogs.js";
 import { button, empty, fill, h, iconButton, onChange, panel, select, svg, table } from "./dom.js";
-import { colourOf, dayOf, duration, midnight, percent, plural, tag } from "./format.js";
+import { colourOf, dayName, dayOf, duration, midnight, percent, plural, tag } from "./format.js";
 import { plot, roundStep } from "./plot.js";
 
 const REFRESH_MS = 10000;
@@ -21,14 +21,13 @@ const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 const add = (map, key, count) => map.set(key, (map.get(key) ?? 0) + count);
 const sum = (values) => [...values].reduce((total, value) => total + value, 0);
-const dayName = (day) => midnight(day).toLocaleDateString([], { month: "short", day: "numeric" });
 
 /** One column for each hour, or for each day, with its counts by label. */
 function columnsOf(hours, daily) {
   const columns = new Map();
   for (const hour of hours) {
     const key = daily ? hour.start.slice(0, 10) : hour.start;
-    const name = daily ? dayName(key) : hour.start.slice(11, 16);
+    const name = daily ? dayName(midnight(key)) : hour.start.slice(11, 16);
     if (!columns.has(key)) columns.set(key, { name, seconds: 0, observed: 0, counts: new Map() });
     const column = columns.get(key);
     column.seconds += hour.seconds;
@@ -116,7 +115,7 @@ function report({ hours: all, lines }, { days, way, label }) {
   const note = h(
     "span.muted.small",
     {},
-    `Observed for ${duration(observed)} of ${duration(passed)} · ${zone}`,
+    `Observed ${duration(observed)} (${percent(observed / passed)}) · ${zone}`,
   );
   return [
     h(

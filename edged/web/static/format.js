@@ -4,22 +4,22 @@ import { h } from "./dom.js";
 
 // Light enough to carry dark text on the picture, and strong enough for bars on white.
 const PALETTE = [
-  "#34c6a5",
+  "#ee8be0",
   "#ffb020",
   "#5aa9ff",
   "#ff7a90",
   "#b491ff",
   "#9bd042",
   "#ff8a4c",
-  "#3fcfe8",
-  "#ee8be0",
+  "#34c6a5",
   "#d4b483",
-  "#8fa3ff",
   "#e3d534",
 ];
 const colours = new Map([
   ["unknown", "#b9c2cc"],
   ["junk", "#8b949e"],
+  ["car", PALETTE[1]],
+  ["person", PALETTE[2]],
 ]);
 
 /** A label keeps its colour from visit to visit, unless another has taken that one first. */
@@ -47,14 +47,13 @@ export function duration(seconds) {
   return `${Math.round(seconds / 86400)} days`;
 }
 
-export const clock = (date) => date.toLocaleTimeString([], { timeStyle: "medium" });
+export const clock = new Intl.DateTimeFormat([], { timeStyle: "medium" }).format;
+export const dayName = new Intl.DateTimeFormat([], { month: "short", day: "numeric" }).format;
 
 /** A Unix time. Today's has no date. */
 export function moment(time) {
   const date = new Date(time * 1000);
-  if (date.toDateString() === new Date().toDateString()) return clock(date);
-  const parts = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
-  return date.toLocaleString([], parts);
+  return dayOf(date) === dayOf(new Date()) ? clock(date) : `${dayName(date)}, ${clock(date)}`;
 }
 
 /** The local day of a date, as `<input type="date">` holds it. */

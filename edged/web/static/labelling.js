@@ -75,7 +75,7 @@ function offer(tracks, name) {
     return button(picture, flip, ".alike", { "aria-pressed": "true" });
   }
   count();
-  const advice = h("span.muted.grows", {}, "These look alike. Tap any that are something else.");
+  const advice = h("span.muted.grows", {}, "Look-alikes. Tap any to leave it out.");
   return h(
     "div.stack",
     {},

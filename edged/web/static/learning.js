@@ -101,13 +101,14 @@ export async function learning(root, signal) {
   }
   const back = button("Roll back", rollBack, "", { disabled: true });
   async function load() {
-    const [{ models }] = await Promise.all([getModels(), loadLabels()]);
+    // A correction starts a run, and its end must not move the cards that are being corrected.
+    const correcting = added.cards.some((card) => card.track.user_label);
+    const requests = [getModels(), loadLabels(), correcting || added.load(added.offset)];
+    const [{ models }] = await Promise.all(requests);
     const live = models.find((each) => each.live);
     back.disabled = !live;
     fill(model, summary(live));
     fill(history, accuracyPlot(models.slice(-VERSIONS_SHOWN)));
-    // A correction starts a run, and its end must not move the cards that are being corrected.
-    if (!added.cards.some((card) => card.track.user_label)) await added.load(added.offset);
   }
 
   const actions = h("div.row", {}, back, button("Retrain", retrain, ".primary"));

@@ -1,11 +1,11 @@
 // Scene: zones, lines and masks on the picture, the plugins, and all that as YAML.
 
 import { command, get, onStatus } from "./api.js";
-import { complain, confirm, form, nameInput, tell } from "./dialogs.js";
+import { complain, confirm, dismiss, form, nameInput, tell } from "./dialogs.js";
 import { button, fill, h, panel, select, toggle } from "./dom.js";
 import { Editor } from "./editor.js";
 import { sentence } from "./format.js";
-import { done, labels, loadLabels } from "./labelling.js";
+import { labels, loadLabels } from "./labelling.js";
 import { Picture, shapeColour } from "./picture.js";
 
 const PICTURE_MS = 500;
@@ -207,7 +207,11 @@ class Scene {
     await command("draw", { ...original, shape: null });
     this.editor.edit(null);
     await this.load();
-    done(`Deleted ${original.name}.`, () => command("draw", original).then(() => this.load()));
+    const restore = () =>
+      command("draw", original)
+        .then(dismiss)
+        .then(() => this.load());
+    tell(`Deleted ${original.name}.`, button("Undo", restore));
   }
 }
 

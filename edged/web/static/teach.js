@@ -120,16 +120,15 @@ function classRows(reload) {
   );
 }
 
-/** Keys act on the card that has the focus, or else on the first. */
+/** Keys act on the card that has the focus, or else on the first, unless that is out of sight. */
 function press(event, list) {
   const typing = event.target.matches("input, select") || document.querySelector("dialog");
   const key = event.key.toLowerCase();
   if (typing || event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
   const cards = list.cards.filter((card) => card.element.isConnected);
-  const at = Math.max(
-    0,
-    cards.findIndex((card) => card.element.contains(event.target)),
-  );
+  const focused = cards.findIndex((card) => card.element.contains(event.target));
+  const inSight = cards.findIndex((card) => card.element.getBoundingClientRect().top > 0);
+  const at = Math.max(focused, 0);
   const move = (step) => (cards[at + step] ?? cards[at]).element.focus();
   const give = (name) => {
     move(1);
@@ -146,18 +145,20 @@ function press(event, list) {
   const action = { u: undo, z: undo, a: accept, ...(cards.length > 0 && onCard) }[key];
   if (action) {
     event.preventDefault();
-    action();
+    if (key in onCard && focused < 0 && inSight > 0) cards[inSight].element.focus();
+    else action();
   }
 }
 
 export async function teach(root, signal) {
   const nothing = () =>
-    labels.seen.length
-      ? empty("No track matches", "Try other filters, or wait for something to move.")
-      : empty("Nothing has moved yet", "Whatever moves before the camera shows up here.");
+    empty(
+      "No tracks here yet",
+      "Whatever moves before the camera shows up here, if it fits the filters.",
+    );
   const list = new TrackList(signal, selection, nothing);
   const [bar, classes] = [h("div.filters"), h("div.list")];
-  const reload = () => loadLabels().then(() => list.load());
+  const reload = () => Promise.all([loadLabels(), list.load()]);
   const keys = KEY_HELP.map(([key, meaning]) => [
     h("dt", {}, h("kbd", {}, key)),
     h("dd", {}, meaning),
