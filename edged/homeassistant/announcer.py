@@ -39,7 +39,8 @@ def attach(daemon: "Daemon", link: Link) -> None:
         daemon.services.append(Announcer(daemon, link))
     elif daemon.store.notes.get(NOTE):
         link.retain(config_topic(daemon.name), b"")
-        daemon.store.notes.set(NOTE, None)
+        with suppress(sqlite3.OperationalError):  # A full disk must not stop the start.
+            daemon.store.notes.set(NOTE, None)
 
 
 class Announcer:

@@ -57,7 +57,7 @@ def install(
         yield f"started {instance.unit}; its first start compiles for some minutes"
     yield f"its log:         journalctl -fu {instance.unit}"
     yield f"its web page:    sudo edged link --camera {instance.name}"
-    yield f"to name things:  sudo edged models fetch && sudo systemctl reload {instance.unit}"
+    yield f"to name things:  sudo edged models fetch && sudo systemctl restart {instance.unit}"
 
 
 def _check(name: str, broker: str | None) -> None:

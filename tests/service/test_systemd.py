@@ -105,6 +105,10 @@ def test_the_service_starts_reloads_recovers_and_stops_on_a_bad_config(machine):
         "motion": {"use": "puppet", "hang_on": hang},
         "zones": {"bay": LEFT | {"labels": ["${SECRET}", "car"]}},
     }
+    machine.path("/run/test/venv").chmod(0o700)
+    refusal = machine.run(*EDGED, "install", "drive", SOURCE, status=1)
+    assert "/run/test/venv is closed to other users" in refusal
+    machine.path("/run/test/venv").chmod(0o755)
     config.parent.mkdir()
     config.write_text(json.dumps(settings))
     machine.run(f"SECRET={PASSWORD}", *EDGED, "install", "drive", SOURCE)
