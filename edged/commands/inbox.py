@@ -101,12 +101,15 @@ class Inbox:
 
     def _repeats(self, id: Id, content: int) -> bool:
         now = time.monotonic()
-        earlier, then = self._recent.pop(id, (None, 0.0))
+        earlier, then = self._recent.get(id, (None, 0.0))
+        if earlier == content and now - then < REPEAT_SECONDS:
+            return True
         if id is not None:
+            self._recent.pop(id, None)
             self._recent[id] = content, now
         if len(self._recent) > RATE * REPEAT_SECONDS + BURST:
             del self._recent[next(iter(self._recent))]
-        return earlier == content and now - then < REPEAT_SECONDS
+        return False
 
     def _work(self, commands: list[tuple[Id, str, dict[str, Any]]]) -> None:
         for id, word, arguments in commands:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from edged.commands.command import Command, Result, TrackId
 from edged.errors import EdgedError
 from edged.nouns.names import Name
-from edged.nouns.observations import UNKNOWN
+from edged.nouns.observations import JUNK, UNKNOWN
 from edged.pipeline.pipeline import Pipeline
 
 if TYPE_CHECKING:
@@ -71,7 +71,8 @@ class Rename(Command):
 
     def run(self, daemon: "Daemon") -> Result:
         label, labels = _existing(daemon, self.label), daemon.store.labels
-        to = self.to if self.to.casefold() == label.casefold() else labels.spelling(self.to)
+        respelled = self.to.casefold() == label.casefold() != JUNK
+        to = self.to if respelled else labels.spelling(self.to)
         if to is None:
             raise EdgedError(f"{UNKNOWN!r} is no class: use forget to delete {label!r}")
         merged = to != label and to in labels.classes()
@@ -109,4 +110,7 @@ class Forget(Command):
         daemon.loop.call(forget_open)
         daemon.recorder.worker.flush()
         daemon.recorder.show(None)
-        return {"forgotten": daemon.store.labels.forget(tracks, label)}
+        count = daemon.store.labels.forget(tracks, label)
+        # An open track is stored again, without pictures, so that a crash still gives its `end`.
+        daemon.loop.call(forget_open)
+        return {"forgotten": count}

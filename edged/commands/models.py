@@ -7,10 +7,9 @@ import numpy as np
 from edged.commands.command import Command, Result
 from edged.config.schema import CameraName
 from edged.errors import EdgedError
-from edged.events.stamping import topic_of
 from edged.learning.recogniser import Recogniser
 from edged.learning.run import ADOPTED, NO_LABELS
-from edged.mqtt.fleet import shared_model
+from edged.mqtt.fleet import share_model, shared_model
 from edged.nouns.model import Model
 from edged.nouns.records import CROP_SIDE
 from edged.store.packing import pack_model, unpack_model
@@ -60,7 +59,7 @@ class ShareModel(Command):
         if not (model and daemon.link):
             raise EdgedError("no model has been learned yet" if daemon.link else NO_BROKER)
         packed = pack_model(model)
-        daemon.link.retain(topic_of(daemon.name, "model"), packed)
+        share_model(daemon.link.settings, daemon.name, packed)
         return {"model": model.version, "classes": model.classes, "bytes": len(packed)}
 
 

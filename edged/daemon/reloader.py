@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from edged.camera.feed import Feed
+from edged.camera.source import is_live, open_source
 from edged.config.resolver import Resolved, Resolver
 from edged.config.schema import Config
 from edged.daemon.fallback import Fallback
 from edged.daemon.looker import Looker
 from edged.daemon.loop import FrameLoop
 from edged.daemon.recorder import Recorder
-from edged.errors import EdgedError
+from edged.errors import ConfigError, EdgedError
 from edged.pipeline.pipeline import Pipeline
 from edged.plugins.hooks import Kind
 from edged.plugins.kit import Kit, Workshop
@@ -28,6 +29,17 @@ def new_feed(config: Config, store: Store) -> Feed:
     if store.notes.get("paused"):
         feed.pause()
     return feed
+
+
+def try_source(source: str, connect: bool) -> None:
+    """Refuse a source that would end the run. A camera that is merely down may come later."""
+    try:
+        if connect or not is_live(source):
+            with open_source(source):
+                pass
+    except EdgedError as error:
+        if isinstance(error, ConfigError) or not is_live(source):
+            raise
 
 
 def _fixed(config: Config) -> dict[str, object]:
@@ -47,7 +59,7 @@ class Reloader:
         fallback: Fallback,
     ) -> None:
         self.resolved = resolved
-        self.problem: str | None = None
+        self._refusal: str | None = None
         self.requested = False
         """Set by SIGHUP."""
         self.lock = threading.RLock()
@@ -57,6 +69,13 @@ class Reloader:
         self._started = _fixed(resolved.config)
         self._seen = self._read = self._stamp()
         self._versions = store.models.live_versions()
+
+    @property
+    def problem(self) -> str | None:
+        """Why the file's settings are not all in use."""
+        now = _fixed(self.resolved.config)
+        waiting = ", ".join(key for key, value in now.items() if value != self._started[key])
+        return self._refusal or (f"restart to take up the new {waiting}" if waiting else None)
 
     def _stamp(self) -> object:
         try:
@@ -96,7 +115,7 @@ class Reloader:
                 self._fallback.pardon()
                 return self._apply(resolved)
             except EdgedError as error:
-                self.problem = f"the new settings are not in use: {error}"
+                self._refusal = f"the new settings are not in use: {error}"
                 raise
 
     def override(self, key: tuple[str, ...], value: Any) -> list[str]:
@@ -110,10 +129,8 @@ class Reloader:
         """Build beside the running parts, then swap. Returns the sections that changed."""
         config, old = self._fallback.apply(resolved.config), self._loop.pipeline.kit
         self._versions = self._store.models.live_versions()
-        moved = (config.source, config.camera.max_fps) != (
-            old.config.source,
-            old.config.camera.max_fps,
-        )
+        if moved := config.source != old.config.source:
+            try_source(config.source, connect=self._loop.feed.state != "paused")
         kit = self._workshop.kit(config, old, afresh)
         if config.constraints != old.config.constraints:
             self._workshop.constraints(config)
@@ -121,18 +138,19 @@ class Reloader:
             self._replace_followers(config)
         store_overrides(self._store, resolved.overrides)
         self._swap(kit, old)
-        if moved:
+        if moved or config.camera.max_fps != old.config.camera.max_fps:
             self._replace_feed(config)
         if config.masks != old.config.masks:
             self._recorder.worker.flush()
             if blank_stored_crops(self._store, config.masks):
                 self._recorder.show(None)
-        waiting = [key for key, value in _fixed(config).items() if value != self._started[key]]
-        self.problem = f"restart to take up the new {', '.join(waiting)}" if waiting else None
-        self.resolved = resolved
+        if resolved is not self.resolved:
+            self.resolved, self._refusal = resolved, None
         changed = [key for key, value in config if value != getattr(old.config, key)]
         if changed:
-            log.info("changed: %s%s", ", ".join(changed), f"; {self.problem}" if waiting else "")
+            log.info(
+                "changed: %s%s", ", ".join(changed), f"; {self.problem}" if self.problem else ""
+            )
         return changed
 
     def _swap(self, kit: Kit, old: Kit) -> None:
@@ -153,6 +171,7 @@ class Reloader:
 
     def _replace_feed(self, config: Config) -> None:
         old, feed = self._loop.feed, new_feed(config, self._store)
+        feed.dropped = old.dropped
         self._loop.call(lambda _: self._loop.change_camera(feed))
         old.stop()
         feed.start()

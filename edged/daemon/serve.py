@@ -5,10 +5,10 @@ import signal
 import sqlite3
 from collections.abc import Callable
 
-from edged.camera.source import is_live, open_source
 from edged.config.resolver import Resolver
 from edged.daemon.daemon import Daemon
 from edged.daemon.notify import notify
+from edged.daemon.reloader import try_source
 from edged.store.opening import is_damage, owning, set_aside
 from edged.store.store import Store
 
@@ -31,10 +31,7 @@ def serve(resolver: Resolver, prepare: Callable[[Daemon], None]) -> None:
     """Run until told to stop. `prepare` may add listeners and services."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     config = resolver.resolve().config
-    if not is_live(config.source):
-        # A camera may come later, but a file that cannot be read is refused before anything starts.
-        with open_source(config.source):
-            pass
+    try_source(config.source, connect=False)
     folder = resolver.state_folder(config)
     problems: dict[str, str] = {}
     with owning(folder):

@@ -12,6 +12,7 @@ from typing import Any
 
 from edged.daemon.recorder import Recorder
 from edged.daemon.workers import OnError, Worker
+from edged.errors import EdgedError
 from edged.events.payloads import LearningEvent
 from edged.learning.run import outdated, recipe, settle
 from edged.plugins.kit import Kit
@@ -88,25 +89,31 @@ class Trainer:
             self.request(reason)
 
     def _run(self, reasons: list[str]) -> None:
+        attempt = self._changed[0]
+        try:
+            if reasons and (child := self._spawn()):
+                self._recorder.publish(LearningEvent(type="started", reason=reasons[0]))
+                self._conclude(self._converse(child, reasons[0]), reasons[0], attempt)
+        except (EdgedError, OSError) as error:
+            self._conclude({"error": str(error)}, reasons[0], attempt)
+        finally:
+            self._running = False
+
+    def _spawn(self) -> subprocess.Popen[str] | None:
+        """None if the run has been cancelled."""
         with self._lock:
-            if not (self._wanted and reasons):
-                return
+            if not self._wanted:
+                return None
             self._running, self._wanted, self._started = True, False, time.monotonic()
             # Its own session, so that Ctrl-C reaches only the daemon, which then ends it.
-            self._child = child = subprocess.Popen(
+            self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "edged.learning.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
                 start_new_session=True,
             )
-        attempt = self._changed[0]
-        try:
-            self._recorder.publish(LearningEvent(type="started", reason=reasons[0]))
-            last = self._converse(child, reasons[0])
-            self._conclude(last, reasons[0], attempt)
-        finally:
-            self._running = False
+            return self._child
 
     def _converse(self, child: subprocess.Popen[str], reason: str) -> dict[str, Any]:
         kit = self._kit()

@@ -25,9 +25,11 @@ class Owner:
 
     def hear(self, track: dict[str, Any]) -> str | None:
         """Look at what a `tracks` event points to. Returns the label, if it gave one."""
-        id, pipeline = track["id"], self._daemon.loop.pipeline
-        if open_track := pipeline.roster.find(id):
-            self._seen[id][self._truth(open_track.last.time, open_track.last.box)] += 1
+        id = track["id"]
+        # A copy, since the frame loop adds and removes tracks meanwhile.
+        for each in list(self._daemon.loop.pipeline.roster.tracks.values()):
+            if each.id == id:
+                self._seen[id][self._truth(each.last.time, each.last.box)] += 1
         if track["type"] != "end":
             return None
         seen = self._seen.pop(id, Counter())

@@ -5,7 +5,7 @@ import logging
 import tempfile
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from edged.daemon.daemon import Daemon
 from edged.daemon.serve import serve
 from edged.daemon.workers import Ticker
 from edged.demo.owner import Owner
+from edged.errors import EdgedError
 from edged.events.stamping import topic_of
 from edged.mqtt.client import Session
 from edged.mqtt.embedded import HOST, embedded_broker, free_port
@@ -88,5 +89,6 @@ def show(given: Resolver, seconds: float | None) -> None:
 def _draw_scene(daemon: Daemon) -> None:
     """As overrides, so that they can be changed on the web page."""
     if not (daemon.config.zones or daemon.config.lines):
-        for key, shape in SCENE:
-            daemon.reloader.override(key, shape)
+        with suppress(EdgedError):  # It is stopping already, or --set has fixed the scene.
+            for key, shape in SCENE:
+                daemon.reloader.override(key, shape)

@@ -42,6 +42,13 @@ def outdated(store: Store, current: list[Any], every_hours: float) -> str | None
     return "schedule" if old and not last["held"] and store.labels.classes() else None
 
 
+def _retire_own_models(store: Store) -> None:
+    """With no label left, nothing would ever replace the models of classifiers not now in use."""
+    for name in store.models.live_versions():
+        if not any(it["live"] and ADOPTED in it["report"] for it in store.models.history(name)):
+            store.models.retire(name)
+
+
 def learn(
     store: Store,
     config: Config,
@@ -62,12 +69,10 @@ def learn(
         except (ArithmeticError, LookupError, RuntimeError, TypeError, ValueError) as error:
             raise EdgedError(f"training {name} failed: {type(error).__name__}: {error}") from error
     with store.db.transaction():
-        for name, (model, report) in results.items():
+        for model, report in results.values():
             if model:
                 report["model"] = store.models.add(model, report)
-            elif not any(
-                it["live"] and ADOPTED in it["report"] for it in store.models.history(name)
-            ):
-                store.models.retire(name)
+            else:
+                _retire_own_models(store)
         settle(store, made_from)
     return results[classifiers[0]][1]

@@ -4,8 +4,10 @@ import queue
 import secrets
 import socket
 import ssl
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Self
 
 from paho.mqtt.client import Client, MQTTMessage
@@ -88,7 +90,8 @@ def hang_up(client: Client) -> None:
         time.sleep(0.005)
     if isinstance(wire := client.socket(), socket.socket):
         wire.close()
-    client.loop_stop()
+    with suppress(AttributeError):  # Paho raises this if its thread ends at this very moment.
+        client.loop_stop()
 
 
 class Session:
@@ -100,10 +103,23 @@ class Session:
         client.on_message = lambda _client, _data, message: self._inbox.put_nowait(message)
         connect(client, settings)
         if topics:
+            # On a slow line, silence before this answer would pass for "nothing is retained".
+            subscribed = threading.Event()
+            client.on_subscribe = lambda *_: subscribed.set()
             client.subscribe([(topic, 1) for topic in topics])
+            subscribed.wait(PATIENCE)
 
     def publish(self, topic: str, payload: str) -> None:
         self._client.publish(topic, payload, qos=1)
+
+    def retain(self, topic: str, payload: bytes) -> bool:
+        """Returns whether the broker took it."""
+        with suppress(RuntimeError):
+            sent = self._client.publish(topic, payload, qos=1, retain=True)
+            while self._client.is_connected() and not sent.is_published():
+                sent.wait_for_publish(0.1)
+            return sent.is_published()
+        return False
 
     def messages(
         self, seconds: float = float("inf"), lull: float = float("inf")

@@ -72,6 +72,15 @@ def send(
     return replies
 
 
+def share_model(settings: Mqtt, camera: str, packed: bytes) -> None:
+    """On a connection of its own, since a broker hangs up on a message that it finds too large."""
+    with Session(settings) as session:
+        if not session.retain(topic_of(camera, "model"), packed):
+            raise EdgedError(
+                f"the broker did not take the model: does it allow {len(packed)} bytes?"
+            )
+
+
 def shared_model(settings: Mqtt, camera: str) -> bytes:
     with Session(settings, topic_of(camera, "model")) as session:
         for message in session.messages(PATIENCE):

@@ -72,7 +72,7 @@ class Link:
             began = time.monotonic()
             try:
                 self._serve(self._connect())
-            except EdgedError as error:
+            except Exception as error:  # Whatever the broker does, the thread must go on.
                 if str(error) != self.problem:
                     log.warning("%s", error)
                 self.problem = str(error)

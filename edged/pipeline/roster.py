@@ -10,6 +10,7 @@ from edged.nouns.frame import Frame
 from edged.nouns.model import Model
 from edged.nouns.observations import JUNK, Category, Look, Sighting
 from edged.nouns.records import Direction, Opinion
+from edged.pipeline.naming import Label
 from edged.pipeline.step import Crossed, Named, NameRequest, Step
 from edged.pipeline.track import OpenTrack
 from edged.store.counts import Totals
@@ -113,7 +114,7 @@ class Roster:
         for track in self.tracks.values():
             if track.id in ids:
                 track.forgotten, track.naming.user, track.counted = True, None, []
-                self.touch(track)
+                self.touch(track, store=True)
 
     def replace_totals(self, expected: Totals, totals: Totals) -> bool:
         """Does nothing, and returns False, if something has crossed since `expected` was read."""
@@ -193,17 +194,15 @@ class Roster:
             if line in lines and count > 0 and label != JUNK:
                 lines[line]["forward" if direction == "forward" else "backward"][label] = count
         categories = Counter(track.label.category for track in shown)
+        zones: dict[str, list[Label]] = {zone: [] for zone in self.config.zones}
+        for track in shown:
+            for zone in zones.keys() & track.presence.zones:
+                zones[zone].append(track.label)
         return Counts(
             objects=len(shown),
             categories={category: categories[category] for category in get_args(Category)},
             labels=Counter(track.label.text for track in shown),
-            zones={
-                zone: Counter(track.label.text for track in shown if zone in track.presence.zones)
-                for zone in self.config.zones
-            },
-            zone_categories={
-                zone: Counter(it.label.category for it in shown if zone in it.presence.zones)
-                for zone in self.config.zones
-            },
+            zones={zone: Counter(it.text for it in zones[zone]) for zone in zones},
+            zone_categories={zone: Counter(it.category for it in zones[zone]) for zone in zones},
             lines=lines,
         )
