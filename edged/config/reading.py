@@ -115,6 +115,8 @@ class _Reader:
 
 def read_file(path: Path) -> Layer:
     try:
+        if path.is_fifo():
+            raise ConfigError(f"{path}: a config is read more than once, so it cannot be a pipe")
         with path.open("rb") as file:
             text = file.read(MAX_BYTES + 1)
     except OSError as error:

@@ -1,6 +1,7 @@
 """The file, then stored overrides, then the command line."""
 
 import copy
+import logging
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ from edged.plugins.registry import AUTO, Registry, installed
 
 STORED = "stored override"
 COMMAND_LINE = "command line"
+
+log = logging.getLogger(__name__)
 
 
 class Override(NamedTuple):
@@ -68,7 +71,7 @@ class Resolver:
         for key in changed:
             if any(given == key[: len(given)] for given, _ in self.assignments):
                 raise ConfigError(f"{dotted(key)} is fixed by --set on the command line")
-        valid = {o.key: o for o in overrides if _get(written.values, o.key) == o.base} | changed
+        valid = {each.key: each for each in overrides if self._holds(each, written)} | changed
         holding = [each for each in valid.values() if each.value != each.base]
         layer = Layer(expand(written.values, (), written), dict(written.origins))
         for key, value, _ in holding:
@@ -78,6 +81,14 @@ class Resolver:
             self._assign(layer, given, filled, COMMAND_LINE)
         layer.values = _without_blanks(layer.values)
         return Resolved(check(layer, self.registry), layer, holding)
+
+    def _holds(self, override: Override, written: Layer) -> bool:
+        key, value, base = override
+        for kind in SWAPPABLE:
+            if key == (kind, "use") and value not in (AUTO, *self.registry.names(kind)):
+                log.warning("the %s %s, chosen by `use`, is no longer installed", kind, value)
+                return False
+        return bool(_get(written.values, key) == base)
 
     def _assign(self, layer: Layer, key: Key, value: Any, origin: str) -> None:
         section: Any = layer.values

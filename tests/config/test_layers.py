@@ -1,8 +1,10 @@
+import os
+
 import pytest
 
 from edged.config.origins import given_values
 from edged.config.reading import read_assignment
-from edged.config.resolver import Resolver
+from edged.config.resolver import Override, Resolver
 from edged.errors import ConfigError
 
 USE = "motion", "use"
@@ -64,3 +66,15 @@ def test_set_takes_yaml_values():
     config = Resolver(None, [read_assignment(each) for each in sets]).resolve().config
     assert (config.constraints, config.source, config.web.enabled) == ([], "demo:", False)
     assert config.lines["gate"].points == ((0, 0.5), (1, 0.5))
+
+
+def test_an_override_whose_plugin_is_gone_gives_way_to_the_file(file, caplog):
+    resolved = Resolver(file).resolve([Override(USE, "uninstalled", "difference")])
+    assert (resolved.config.motion.use, resolved.overrides) == ("difference", [])
+    assert "no longer installed" in caplog.text
+
+
+def test_a_pipe_is_refused_since_its_second_reading_would_be_empty(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ConfigError, match="cannot be a pipe"):
+        Resolver(tmp_path / "pipe").resolve()
