@@ -61,7 +61,7 @@ class FrameLoop:
     def change_camera(self, feed: Feed) -> None:
         """Call this between two frames."""
         self._interrupt()
-        self.pipeline.kit.motion.renew()
+        self.pipeline.forget_scene()
         self.feed, self._shift = feed, time.monotonic() - self._origin
 
     def run(self) -> None:

@@ -1,14 +1,15 @@
 """Answers the pipeline's requests. Live, it works beside the frame loop."""
 
-from dataclasses import replace
-from typing import Any
+import math
+from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from edged.learning.recogniser import Recogniser
-from edged.nouns.observations import Look
+from edged.nouns.names import MAX_NAME, tidy_name
+from edged.nouns.observations import Category, Detection, Look
 from edged.nouns.records import Crop
 from edged.pipeline.meter import Meter
 from edged.pipeline.step import Answer, LookRequest, Named, NameRequest, Request
@@ -30,7 +31,12 @@ class Examiner:
             for found in self._detector.detect(request.image):
                 box = found.box.scaled(region.w / width, region.h / height)
                 box = box._replace(x=box.x + region.x, y=box.y + region.y)
-                detections.append(replace(found, box=box))
+                if found.category not in get_args(Category):
+                    raise ValueError(f"a category is one of {', '.join(get_args(Category))}")
+                if not math.isfinite(sum(box) + found.score):
+                    raise ValueError("it gave a box or a score that is not a number")
+                label, score = tidy_name(found.label[:MAX_NAME]), min(max(found.score, 0), 1)
+                detections.append(Detection(box, label, float(score), found.category))
         return Look(request.time, region, detections)
 
     def _name(self, request: NameRequest) -> Named | None:

@@ -47,7 +47,7 @@ class Pipeline:
         """Work on a frame. While the detector is `busy`, no further look is asked for."""
         if self.frame and frame.size != self.frame.size:
             self.interrupt()
-            self.kit.motion.renew()
+            self.forget_scene()
         self.frame = frame = self.masks.blank(frame)
         if self._tracking_since is None:
             self._tracking_since = frame.time
@@ -59,6 +59,8 @@ class Pipeline:
                 looks.append(self.masks.sift(answer, frame.size))
         with self._meter("motion"):
             found = self.masks.clear(self.kit.motion.part.apply(frame, self._hold))
+            if found.mask.ndim != 2:
+                raise ValueError("it gave a mask that is not one grey picture")
         self.foreground = found
         self._track(frame, found, looks, busy)
         self.targets.update(frame)
@@ -70,7 +72,8 @@ class Pipeline:
         with self._meter("tracker"):
             tracking = self.kit.tracker.part.update(frame, found, looks, allowed * (not busy))
             wanted = tracking.wanted[:allowed]
-            if not all(math.isfinite(sum(seen.box)) for seen in tracking.sightings):
+            boxes = *wanted, *(seen.box for seen in tracking.sightings)
+            if not all(math.isfinite(box.x + box.y + box.area) for box in boxes):
                 raise ValueError("it gave a box that is not a number")
         if busy and allowed:
             self._budget.forgo()
@@ -112,7 +115,13 @@ class Pipeline:
             try:
                 self.end_tracks()
             finally:
-                self.kit.tracker.renew()
+                with self._meter("tracker"):
+                    self.kit.tracker.renew()
+
+    def forget_scene(self) -> None:
+        """What the motion plugin has learned no longer fits the picture."""
+        with self._meter("motion"):
+            self.kit.motion.renew()
 
     def swap(self, kit: Kit) -> None:
         """Go on with these parts and settings. Tracks carry over unless the tracker is new."""
@@ -122,7 +131,9 @@ class Pipeline:
                 self.end_tracks()
         old, self.kit, self.roster.config = self.kit, kit, kit.config
         if kit.config.masks != old.config.masks:
-            self.masks = Masks(kit.config.masks)
+            hidden, self.masks = self.masks.private, Masks(kit.config.masks)
+            if any(polygon not in self.masks.private for polygon in hidden):
+                self.kit.motion.renew()  # It has learned that the region is black.
             self.frame = self.frame and self.masks.blank(self.frame)
             for track in self.roster.tracks.values():
                 track.album.repaint(self.masks.blank_crop)

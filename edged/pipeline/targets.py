@@ -116,6 +116,8 @@ class Targets:
             target.bearer.name = None
             self._roster.touch(target.bearer)
         if track:
+            if track.name in self._targets:
+                self._targets[track.name].bearer = None
             track.name = name
             self._roster.touch(track)
         target.bearer = track

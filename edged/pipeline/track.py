@@ -39,6 +39,7 @@ class OpenTrack:
         """The user has deleted it, so its crops are no longer stored."""
         self.counted: list[tuple[str, Direction]] = []
         self._unruled: deque[tuple[float, Box]] = deque(maxlen=TRAIL)
+        self._lines: Mapping[str, Line] = {}
         self._passages: dict[str, Passage] = {}
         self._uncounted: deque[tuple[float, str, Direction]] = deque(maxlen=TRAIL)
         self._heard_until = first.time - SAME_MOMENT
@@ -56,15 +57,14 @@ class OpenTrack:
         self.trail.append((seen.time, seen.box))
         self._unruled.append((seen.time, seen.box))
 
-    def hear(self, looks: Iterable[Look]) -> bool:
-        """Take the votes of the looks, newest first, that show it. Returns whether any did."""
+    def hear(self, looks: Iterable[Look]) -> None:
+        """Take the votes of the looks, newest first, that show it."""
         fresh = []
         for look in looks:
             if look.time < self._heard_until:
                 break
             if look.time <= self.last.time and not any(look is each for each in self._heard):
                 fresh.append(look)
-        voted = False
         for look in reversed(fresh):
             self._heard = [*(each for each in self._heard if each.time == look.time), look]
             self._heard_until = look.time
@@ -72,8 +72,6 @@ class OpenTrack:
             best = max(look.detections, key=lambda found: found.box.overlap(box))
             if abs(time - look.time) <= SAME_MOMENT and best.box.overlap(box) >= SAME_OBJECT:
                 self.naming.vote(best)
-                voted = True
-        return voted
 
     def report(self, config: Config) -> Iterator[Event]:
         """Say what has happened since the last report."""
@@ -121,10 +119,10 @@ class OpenTrack:
 
     def _apply_rules(self, config: Config) -> Iterator[Event]:
         yield from self._zone_events(self.presence.keep(config.zones), self.last.time)
-        self._passages = {
-            name: old if (old := self._passages.get(name)) and old.line == line else Passage(line)
-            for name, line in config.lines.items()
-        }
+        if config.lines is not self._lines:
+            kept = {n: it for n, it in self._passages.items() if it.line == config.lines.get(n)}
+            fresh = {name: Passage(line, self.size) for name, line in config.lines.items()}
+            self._lines, self._passages = config.lines, fresh | kept
         while self._unruled:
             time, box = self._unruled.popleft()
             # Feet below the picture's edge still stand in a zone that reaches it.
@@ -133,7 +131,7 @@ class OpenTrack:
             changes = self.presence.move(config.zones, time, feet, label.category, label.text)
             yield from self._zone_events(changes, time)
             for name, passage in self._passages.items():
-                if direction := passage.move(box, self.size):
+                if direction := passage.move(box):
                     self._uncounted.append((time, name, direction))
         yield from self._count(config.lines)
 

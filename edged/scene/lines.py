@@ -15,8 +15,11 @@ MAX_CLEARANCE = 0.06
 
 
 class Passage:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, size: Size) -> None:
         self.line = line
+        (ax, ay), (bx, by) = ((x * size[0], y * size[1]) for x, y in line.points)
+        self._start, self._way = (ax, ay), (bx - ax, by - ay)
+        self._length, self._most = math.hypot(*self._way), MAX_CLEARANCE * size[1]
         self._side = 0
         """Where the track last clearly was: 1 on the forward side, -1 on the other."""
         self._last: tuple[float, float] | None = None
@@ -26,12 +29,10 @@ class Passage:
         """Sightings in a row on the other side."""
         self._clear = False
 
-    def move(self, box: Box, size: Size) -> Direction | None:
-        (ax, ay), (bx, by) = ((x * size[0], y * size[1]) for x, y in self.line.points)
-        length = math.hypot(bx - ax, by - ay)
+    def move(self, box: Box) -> Direction | None:
+        (ax, ay), (dx, dy) = self._start, self._way
         x, y = box.centre[0] - ax, box.y + box.h - ay
-        along = (x * (bx - ax) + y * (by - ay)) / length**2
-        across = (y * (bx - ax) - x * (by - ay)) / length
+        along, across = (x * dx + y * dy) / self._length**2, (y * dx - x * dy) / self._length
         side = 1 if across >= 0 else -1
         if self._last and (self._last[1] >= 0) != (across >= 0):
             share = self._last[1] / (self._last[1] - across)
@@ -40,8 +41,9 @@ class Passage:
         self._side = self._side or side
         self._beyond = self._beyond + 1 if side != self._side else 0
         was_clear = self._clear
-        clearance = min(CLEARANCE * max(box.w, box.h), MAX_CLEARANCE * size[1])
-        self._clear = side != self._side and abs(across) > clearance
+        self._clear = side != self._side and abs(across) > min(
+            CLEARANCE * max(box.w, box.h), self._most
+        )
         # One bad box crosses nothing.
         return self._settle() if self._clear and was_clear else None
 

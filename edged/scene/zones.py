@@ -16,14 +16,12 @@ Change: TypeAlias = tuple[str, Literal["enter", "exit", "loiter"]]
 
 
 def contains(polygon: list[Point], point: Point) -> bool:
-    x, y = point
-    edges = zip(polygon, [*polygon[1:], polygon[0]], strict=True)
-    cuts = (
-        ax + (y - ay) * (bx - ax) / (by - ay)
-        for (ax, ay), (bx, by) in edges
-        if (ay > y) != (by > y)
-    )
-    return sum(x < cut for cut in cuts) % 2 == 1
+    (x, y), (ax, ay), inside = point, polygon[-1], False
+    for bx, by in polygon:
+        if (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay):
+            inside = not inside
+        ax, ay = bx, by
+    return inside
 
 
 @dataclass
