@@ -16,7 +16,10 @@ def to_jpeg(rgb: Image, quality: int = QUALITY) -> bytes:
 
 def from_jpeg(data: bytes) -> Image:
     """The pixels of a JPEG, or of any other file that OpenCV reads. Raises ValueError."""
-    rgb = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB) if data else None
+    try:
+        rgb = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR_RGB) if data else None
+    except cv2.error:
+        raise ValueError("it has too many pixels, or is damaged") from None
     if rgb is None:
         raise ValueError("it is not a picture that can be read")
     return rgb

@@ -10,6 +10,9 @@ import click
 from edged.cli import broker, files, running, service, setup, teaching
 from edged.errors import EdgedError
 
+MAX_PIXELS = 64_000_000
+"""Of a picture file. A small PNG can unpack to more than a Pi has memory for."""
+
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
@@ -40,6 +43,7 @@ def main() -> None:
     # The arrays are small: more threads would only burn CPU while they wait for each other.
     for pool in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM":
         os.environ.setdefault(pool, "1")
+    os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(MAX_PIXELS))
 
 
 for module in running, files, teaching, broker, setup, service:

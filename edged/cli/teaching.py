@@ -38,9 +38,10 @@ def import_(resolver: "Resolver", folder: Path) -> None:
 def export(resolver: "Resolver", folder: Path) -> None:
     """Write the stored tracks to FOLDER/<label>/<track>/."""
     from edged.exchange.exporting import export_tracks
+    from edged.store.privacy import unblanked
 
-    with stored(resolver) as (store, _):
-        print_json(export_tracks(store, folder))
+    with stored(resolver) as (store, resolved):
+        print_json(export_tracks(store, folder, unblanked(store, resolved.config.masks)))
 
 
 @click.command()
@@ -80,7 +81,7 @@ def classify(resolver: "Resolver", tracks: list[str]) -> None:
         try:
             crops = [from_jpeg(jpeg) for jpeg in read_track(Path(path)).values()]
             print_json({"path": path, **asdict(recogniser.judge(recogniser.describe(crops)))})
-        except EdgedError as error:
+        except (EdgedError, OSError) as error:
             print_json({"path": path, "label": None, "score": 0, "scores": {}, "error": str(error)})
             click.echo(f"edged: {error}", err=True)
             failed = True

@@ -10,6 +10,8 @@ from tqdm import tqdm
 from edged.errors import EdgedError
 from edged.exchange.folders import entries
 from edged.exchange.layout import SIDECAR, Said, Shot, Sidecar, folder_name
+from edged.pictures import from_jpeg, to_jpeg
+from edged.scene.masks import Masks
 from edged.store.crops import StoredCrop
 from edged.store.store import Store
 
@@ -31,7 +33,8 @@ def _sidecar(row: sqlite3.Row, crops: Sequence[StoredCrop]) -> Sidecar:
     )
 
 
-def export_tracks(store: Store, root: Path) -> dict[str, Any]:
+def export_tracks(store: Store, root: Path, masks: Masks | None = None) -> dict[str, Any]:
+    """`masks` are those that no daemon has yet blanked in the store."""
     root.mkdir(parents=True, exist_ok=True)
     if entries(root):
         raise EdgedError(f"{root} is not empty: old copies would mix with the new ones")
@@ -47,7 +50,10 @@ def export_tracks(store: Store, root: Path) -> dict[str, Any]:
         folder.mkdir(parents=True)
         about = _sidecar(row, [crop for crop in crops if crop.id in jpegs])
         for name, crop in zip(about.crops, (it for it in crops if it.id in jpegs), strict=True):
-            (folder / name).write_bytes(jpegs[crop.id])
+            jpeg = jpegs[crop.id]
+            if masks and masks.private and crop.place and not row["origin"]:
+                jpeg = to_jpeg(masks.blank_crop(from_jpeg(jpeg), crop.place))
+            (folder / name).write_bytes(jpeg)
         (folder / SIDECAR).write_text(about.model_dump_json(indent=1, exclude_none=True), "utf-8")
         count += 1
     return {"exported": count, "classes": store.labels.classes()}

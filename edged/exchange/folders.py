@@ -38,8 +38,9 @@ def pictures(folder: Path) -> list[Path]:
 
 
 def track_folders(folder: Path, seen: set[str] | None = None) -> Iterator[Path]:
-    """Every folder with pictures below this one. Links are followed, once."""
-    seen = set() if seen is None else seen
+    """Every folder with pictures below this one. Links are followed once, and never upwards."""
+    if seen is None:
+        seen = {os.path.realpath(it) for it in (folder, *folder.absolute().parents)}
     for inner in entries(folder):
         if inner.is_dir() and (real := os.path.realpath(inner)) not in seen:
             seen.add(real)

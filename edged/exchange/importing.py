@@ -100,16 +100,15 @@ def _add(
             shot = about.crops.get(name, Shot())
             store.crops.add(track, jpeg, shot.time, shot.box and Box(*shot.box))
     # A copy without a label never takes away the label that the user has given since.
-    if label and (spelled := store.labels.spelling(label)):
-        row = store.tracks.get(track)
-        if row and row["user_label"] != spelled:
-            store.labels.give([track], spelled)
-            return "relabelled" if outcome == "known" else outcome
+    if label and (row := store.tracks.get(track)) and row["user_label"] != label:
+        store.labels.give([track], label)
+        return "relabelled" if outcome == "known" else outcome
     return outcome
 
 
 def import_tracks(store: Store, root: Path) -> dict[str, Any]:
     found = list(_find(root))
+    spelled = store.labels.spellings([label for label, _ in found if label])
     if loose := pictures(root):
         log.warning("%d pictures lie in no label's folder, and are left out", len(loose))
     outcomes = Counter({"imported": 0, "known": 0, "relabelled": 0, "unreadable": 0})
@@ -119,7 +118,9 @@ def import_tracks(store: Store, root: Path) -> dict[str, Any]:
             for label, path in found[start : start + BATCH]:
                 if crops := read_crops(pictures(path) if path.is_dir() else [path]):
                     about = _sidecar(path)
-                    batch.append((label, about, crops, _columns(path, about, crops)))
+                    batch.append(
+                        (label and spelled[label], about, crops, _columns(path, about, crops))
+                    )
                 outcomes["unreadable"] += not crops
                 bar.update()
             with store.db.transaction():

@@ -87,7 +87,11 @@ def analyze(
                 if isinstance(event, TrackEvent):
                     labels[event.id] = event.label
             if store and step.stores:
-                keep(store, step, epoch)
+                with store.db.transaction():
+                    keep(store, step, epoch)
+                    # No broker heard of these, so after Ctrl-C no daemon owes their `end`.
+                    for track in step.records:
+                        store.tracks.settle(track)
             if folder and pipeline.foreground and index < len(clip.times):
                 png = cv2.imencode(".png", pipeline.foreground.mask)[1]
                 (folder / f"{index:06}.png").write_bytes(png.tobytes())

@@ -27,12 +27,15 @@ class Labels:
 
     def spelling(self, label: str) -> str | None:
         """The label as it is stored: "Fox" is the class "fox" if that exists. None for unknown."""
-        classes = self.classes()
-        known = {each.casefold(): each for each in [*classes, JUNK, UNKNOWN]}
-        label = known.get(label.casefold(), label)
-        if label not in known.values() and len(classes) >= MAX_CLASSES:
-            raise EdgedError(f"there are {MAX_CLASSES} classes already: merge or forget some")
-        return None if label == UNKNOWN else label
+        return self.spellings([label])[label]
+
+    def spellings(self, labels: Sequence[str]) -> dict[str, str | None]:
+        """The same for labels that are to be given together."""
+        old = {each.casefold(): each for each in [*self.classes(), JUNK, UNKNOWN]}
+        known = {each.casefold(): each for each in reversed(labels)} | old
+        if len(known) > len(old) and len(known.keys() - {JUNK, UNKNOWN}) > MAX_CLASSES:
+            raise EdgedError(f"that would make over {MAX_CLASSES} classes: merge or forget some")
+        return {it: None if it.casefold() == UNKNOWN else known[it.casefold()] for it in labels}
 
     def give(self, tracks: Sequence[int], label: str | None) -> None:
         """Set the user's label of these tracks, or with None take it back."""

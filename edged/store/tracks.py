@@ -72,15 +72,16 @@ class Tracks:
     def save(self, record: TrackRecord, started: float, signature: bytes | None = None) -> None:
         """Keep what the camera has seen of a track so far. It began at Unix time `started`."""
         seen = record.learned or record.pretrained
-        columns = {
+        columns: dict[str, Any] = {
             "started": started,
             "duration": record.duration,
             "ending": json.dumps(record.ending) if record.ending else None,
             "name": record.name,
             "category": record.category,
             "seen_label": seen.label if seen else UNKNOWN,
-            "signature": signature,
         }
+        if record.crops:
+            columns["signature"] = signature
         with self._db.transaction():
             self.put(record.id, columns | opinion_columns(record.pretrained, record.learned))
             if record.crops:

@@ -7,11 +7,14 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from edged import EdgedError
+from edged.config.scene import Mask
 from edged.exchange.exporting import export_tracks
 from edged.exchange.importing import import_tracks
 from edged.exchange.layout import folder_label, folder_name
 from edged.nouns.names import tidy_name
 from edged.nouns.records import Opinion
+from edged.store.labels import MAX_CLASSES
+from edged.store.privacy import unblanked
 from edged.store.store import Store
 from tests.store.filling import add_track, write_track
 
@@ -90,3 +93,34 @@ def test_any_label_is_one_folder_and_comes_back(text):
     assert "/" not in name
     assert not name.startswith(".")
     assert folder_label(name) == label
+
+
+def test_export_blanks_a_privacy_mask_that_no_daemon_has_seen(store, tmp_path):
+    add_track(store, "fox")
+    masks = {"window": Mask(points=[(0, 0), (0.2, 0), (0.2, 1), (0, 1)], privacy=True)}
+    export_tracks(store, tmp_path / "out", unblanked(store, masks))
+    pixels = cv2.imread(str(tmp_path / "out/fox/1/000.jpg"))
+    assert pixels[:, :14].mean() < 5 < 80 < pixels[:, 17:].mean()
+
+
+def test_too_many_classes_are_refused_before_anything_is_imported(store, tmp_path):
+    for n in range(MAX_CLASSES + 1):
+        write_track(tmp_path / "in" / f"class {n}" / "1", "fox", n)
+    with pytest.raises(EdgedError, match="over 100 classes"):
+        import_tracks(store, tmp_path / "in")
+    assert store.tracks.ids() == []
+
+
+def test_a_link_upwards_does_not_relabel_other_classes(store, tmp_path):
+    for seed, label in enumerate(["fox", "van"]):
+        write_track(tmp_path / "in" / label / "1", label, seed)
+    (tmp_path / "in/van/up").symlink_to("..")
+    assert import_tracks(store, tmp_path / "in")["classes"] == {"fox": 1, "van": 1}
+
+
+def test_a_picture_that_claims_a_huge_size_is_left_out(store, tmp_path, caplog):
+    picture = write_track(tmp_path / "in/fox/1", "fox", 1, ".bmp") / "0.bmp"
+    data = picture.read_bytes()
+    picture.write_bytes(data[:18] + (1 << 21).to_bytes(4, "little") + data[22:])
+    assert import_tracks(store, tmp_path / "in")["imported"] == 1
+    assert "too many pixels" in caplog.text
