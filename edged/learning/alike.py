@@ -7,7 +7,7 @@ import numpy as np
 from edged.learning.appearance import colours, unit
 from edged.nouns.arrays import Image
 
-CLOSE = 0.9
+CLOSE = 0.92
 """The cosine between two signatures from which their tracks look alike."""
 
 

@@ -60,8 +60,7 @@ class Head:
         """`given` marks the tracks that users labelled, and `moved` all but the empty scene."""
         members = labels[given] > 0
         near = moved & (contenders(points, given, members) | (labels > 0).any(1))
-        even = Metric(gains, points[:, near].mean(1, keepdims=True), 0.5)
-        metric = suited(even, points[:, given], members)
+        metric = suited(gains, points[:, near], points[:, given], members)
         family = families(metric, points[:, given], members)
         vectors = metric.vectors(points)
         known, allowed = (labels[near] > 0) @ family, (labels[near] >= 0) @ family

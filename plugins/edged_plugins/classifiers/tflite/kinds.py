@@ -23,13 +23,12 @@ EVIDENCE = 150
 """Labelled tracks that suffice to weigh colour."""
 NOISE = 0.2
 """The variance of a label, where a track's likeness to itself is 1."""
+MIXED = np.array([0.09, 0.3], np.float32)
+"""The variance, in embedding and in colour, from which tracks are of more than one thing."""
 KIN = 0.12
 """Kin lie less than this much farther apart than each one's own tracks, in squared distance."""
 SPREAD = 0.26
 """The usual squared distance between embeddings of one kind. It counts as one pair of tracks."""
-OPPOSED = 0.2
-"""Unrelated classes lie opposite each other about their mean. Kin show less than this share of
-that."""
 
 
 def _shares(members: Flags) -> Floats:
@@ -54,14 +53,17 @@ def _colour_share(metric: Metric, points: Floats, members: Flags) -> float:
     return float(softmax(odds) @ SHARES)
 
 
-def suited(metric: Metric, points: Floats, members: Flags) -> Metric:
-    """The metric for these labelled tracks, from one that is centred on the mean track.
+def suited(gains: Floats, crowd: Floats, points: Floats, members: Flags) -> Metric:
+    """The metric for these labelled points, among a crowd of tracks.
 
-    Kinds are compared about the mean class: the commonest would else lie at the centre.
+    No class may lie at the centre, where it has no direction. So individuals are compared about the
+    mean track, kinds about the mean class, and a lone class in a crowd of its own from afar.
     """
+    metric = Metric(gains, crowd.mean(1, keepdims=True), 0.5)
     members = members[:, members.any(0)]
     if members.shape[1] < 2:
-        return metric
+        mixed = np.minimum(crowd.var(1).sum(1) / MIXED, 1)
+        return replace(metric, centre=metric.centre * mixed[:, None, None])
     metric = replace(metric, colour=_colour_share(metric, points, members))
     middle = (_shares(members) @ points).mean(1, keepdims=True)
     return replace(metric, centre=middle) if metric.of_kinds else metric
@@ -74,8 +76,8 @@ def families(metric: Metric, points: Floats, members: Flags) -> Flags:
     inside = (between.diagonal() * sizes**2 + SPREAD) / (sizes * (sizes - 1) + 1)
     kin = metric.of_kinds & (between - (inside + inside[:, None]) / 2 < KIN)
     means = shares @ metric.vectors(points)
-    if len(means) > 2:  # two classes always lie opposite each other
-        kin &= means @ means.T > -OPPOSED * (means**2).sum(1).mean() / (len(means) - 1)
+    if len(means) > 2:  # kin lie on one side of the centre, which two classes never do
+        kin &= means @ means.T > 0
     kin |= np.eye(len(kin), dtype=bool)
     while ((wider := kin @ kin) != kin).any():
         kin = wider

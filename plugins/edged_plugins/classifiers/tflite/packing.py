@@ -17,6 +17,7 @@ def pack(space: Space, head: Head, key: str) -> Arrays:
     return {
         "key": np.frombuffer(key.encode(), np.uint8),
         "axes": space.axes.astype(np.float16),
+        "scales": space.scales,
         "gains": space.gains,
         "centre": head.metric.centre,
         "colour": np.array([head.metric.colour]),
@@ -37,6 +38,7 @@ def unpack(arrays: Arrays, key: str, split: int) -> tuple[Space, Head]:
     tracks, classes = arrays["labels"].shape
     shapes = {
         "axes": (split + colours([]).shape[1], AXES),
+        "scales": (2, 1, 1),
         "gains": (2, 1, AXES + 1),
         "centre": (2, 1, AXES),
         "colour": (1,),
@@ -52,9 +54,10 @@ def unpack(arrays: Arrays, key: str, split: int) -> tuple[Space, Head]:
     for name, shape in shapes.items():
         if own[name].shape != shape or not (np.abs(own[name]) < LARGEST).all():
             raise ValueError(f"{name} must be finite and of the shape {shape}")
-    if not (0 < tracks <= MOST_TRACKS and classes and 0 <= own["colour"][0] <= 1):
-        raise ValueError("its tracks, classes or share of colour are out of range")
-    return Space(own["axes"], own["gains"], split), Head(
+    shares = np.append(own["colour"], own["scales"])
+    if not (0 < tracks <= MOST_TRACKS and classes and 0 <= shares.min() <= shares.max() <= 1):
+        raise ValueError("its tracks, classes or shares are out of range")
+    return Space(own["axes"], own["scales"], own["gains"], split), Head(
         Metric(own["gains"], own["centre"], float(own["colour"][0])),
         Reach(own["spacing"], own["variety"]),
         own["points"],

@@ -15,6 +15,9 @@ AXES = 160
 """Kept of each view. The rest of a vector counts only by its length."""
 WOBBLE = 0.08
 """The usual squared distance of a crop from its track's mean, as unit vectors."""
+WIDEST = 0.1, 4.0
+"""An embedding that wobbles more is scaled down to this, so that the distances which suit the
+default network also suit one whose vectors spread over the whole sphere. Colour never is."""
 FLOORS = 0.002, 0.0004
 """Wobbles that every axis is taken to vary by at least, for the embedding and for colour."""
 SCANT = 1.0
@@ -50,6 +53,8 @@ class Metric:
 class Space:
     axes: Floats
     """(features, AXES): the embedding's rows, then colour's. Orthonormal or zero in each."""
+    scales: Floats
+    """(2, 1, 1): what squared distances are multiplied by."""
     gains: Floats
     """As in `Metric`."""
     split: int
@@ -59,33 +64,49 @@ class Space:
     def of(cls, crops: NDArray[Any], tracks: NDArray[np.int64], split: int) -> tuple[Self, Floats]:
         """The space that suits these crops, and the place in it of each mean of `by_track`."""
         means, groups = by_track(crops, tracks)
-        sample = np.flatnonzero(tracks >= 0)
-        sample = np.random.default_rng(0).permutation(sample)[:SAMPLE]
-        views = []
-        for part, floor in zip((np.s_[:split], np.s_[split:]), FLOORS, strict=True):
-            whole = unit(means[:, part])
-            wobbles = unit(crops[sample, part].astype(np.float32)) - whole[groups[sample]]
-            axes = _main_axes(np.vstack([whole, wobbles / 2]))
-            along = wobbles @ axes
-            spreads, turn = np.linalg.eigh(along.T @ along / len(sample))
-            axes = (axes @ turn).astype(np.float16).astype(np.float32)  # as they are saved
-            gains = (np.append(spreads, 0) + (floor + SCANT / len(sample)) * WOBBLE) ** -0.5
-            views.append((axes, [gains]))
-        both, scales = zip(*views, strict=True)
-        space = cls(np.vstack(both), np.array(scales, np.float32), split)
+        sample = np.random.default_rng(0).permutation(np.flatnonzero(tracks >= 0))[:SAMPLE]
+        some, parts = crops[sample].astype(np.float32), (np.s_[:split], np.s_[split:])
+        views = [
+            _view(unit(means[:, part]), unit(some[:, part]), groups[sample], floor, widest)
+            for part, floor, widest in zip(parts, FLOORS, WIDEST, strict=True)
+        ]
+        axes, scales, gains = zip(*views, strict=True)
+        space = cls(
+            np.vstack(axes),
+            np.array(scales, np.float32)[:, None, None],
+            np.array(gains, np.float32)[:, None],
+            split,
+        )
         return space, space.place(means)
 
     def place(self, features: Floats) -> Floats:
-        """The point of each row."""
+        """The point of each row. The last axis takes up the length that scaling took away."""
         parts = np.s_[: self.split], np.s_[self.split :]
-        return np.stack([unit(features[:, part]) @ self.axes[part] for part in parts])
+        points = np.stack([unit(features[:, part]) @ self.axes[part] for part in parts])
+        points *= np.sqrt(self.scales)
+        points[..., -1:] = np.sqrt(1 - self.scales)
+        return points
 
 
-def _main_axes(rows: Floats) -> Floats:
-    """(features, AXES) that span most of the rows, by subspace iteration from a seeded start."""
-    axes = rows.T @ np.random.default_rng(0).standard_normal((len(rows), AXES), np.float32)
+def _view(
+    means: Floats, crops: Floats, groups: NDArray[np.intp], floor: float, widest: float
+) -> tuple[Floats, float, Floats]:
+    """Axes, scale and gains for one kind of feature, from unit vectors of tracks and crops."""
+    wobbles = crops - means[groups]
+    axes = _main_axes(np.vstack([means, wobbles / 2]), AXES - 1)
+    along = wobbles @ axes
+    spreads, turn = np.linalg.eigh(along.T @ along / len(crops))
+    axes = np.pad(axes @ turn, ((0, 0), (0, 1))).astype(np.float16)  # as they are saved
+    scale = widest / max(float(spreads.sum()), widest)
+    gains = (np.pad(scale * spreads, (0, 2)) + (floor + SCANT / len(crops)) * WOBBLE) ** -0.5
+    return axes.astype(np.float32), scale, gains
+
+
+def _main_axes(rows: Floats, count: int) -> Floats:
+    """(features, count) that span most of the rows, by subspace iteration from a seeded start."""
+    axes = rows.T @ np.random.default_rng(0).standard_normal((len(rows), count), np.float32)
     axes = np.linalg.qr(rows.T @ (rows @ np.linalg.qr(axes).Q)).Q
-    return np.pad(axes, ((0, 0), (0, AXES - axes.shape[1])))
+    return np.pad(axes, ((0, 0), (0, count - axes.shape[1])))
 
 
 def gaps(first: Floats, second: Floats) -> Floats:
