@@ -1,6 +1,5 @@
 """How well each classifier learns classes from a few labelled tracks."""
 
-import os
 from dataclasses import dataclass
 
 import cv2
@@ -14,8 +13,8 @@ from edged.learning.teach import teach
 from edged.plugins.registry import installed
 
 CONSTRAINTS = ("track", "exclusive", "background", "geometry")
-SPLITS = {"tflite": 42, "fern": 21, "parts": 7}
-"""Multiples of seven, so that each outfit is withheld as often. EDGED_SPLITS sets them all."""
+SPLITS = {"tflite": 21, "fern": 21, "parts": 3}
+"""Multiples of seven withhold each outfit as often. A split takes `parts` half a minute."""
 DRAWS = 5000
 
 
@@ -119,6 +118,7 @@ CASES = [
     ("outfits", 3, split),
     ("street", 1, split),
     ("street", 3, split),
+    ("person, car", 3, split),
     ("outfits", 3, split_by_source),
     ("street", 3, split_by_source),
 ]
@@ -139,21 +139,28 @@ def compare(classifier, splits):
     }
 
 
-def run(data, models):
-    registry = installed()
-    for name, count in SPLITS.items():
-        seeds = range(int(os.environ.get("EDGED_SPLITS", count)))
-        classifier = registry.build("classifier", name, {}, registry.context(models))[1]
-        sets = {it: describe_set(data / "classes" / it, classifier) for it in ("outfits", "street")}
-        rows = [
-            {"set": it, "labels": labels, "held out": "tracks" if cut is split else "sources"}
-            | compare(classifier, [cut(sets[it], labels, seed) for seed in seeds])
-            for it, labels, cut in CASES
-        ]
-        yield f"`{name}`: mean per-class accuracy, and the labels that are published", rows
+def tables(name, data, models):
+    """The figures of one classifier. One with few splits is spared the further trials."""
+    classifier = installed().build("classifier", name, {}, installed().context(models))[1]
+    sets = {it: describe_set(data / "classes" / it, classifier) for it in ("outfits", "street")}
+    sets["person, car"] = [track for track in sets["street"] if track.label in ("person", "car")]
+    seeds, thorough = range(SPLITS[name]), SPLITS[name] >= 7
+    rows = [
+        {"set": it, "labels": labels, "held out": "tracks" if cut is split else "sources"}
+        | compare(classifier, [cut(sets[it], labels, seed) for seed in seeds])
+        for it, labels, cut in CASES
+        if thorough or cut is split
+    ]
+    yield f"`{name}`: mean per-class accuracy, and the labels that are published", rows
+    if thorough:
         named = {
             title: np.mean([withheld(classifier, sets["outfits"], seed, seen) for seed in seeds])
             for title, seen in (("among the unlabelled", True), ("never seen", False))
         }
         yield f"`{name}`: the share named of a withheld outfit", [named]
+
+
+def run(data, models):
+    for name in SPLITS:
+        yield from tables(name, data, models)
     yield "Retraining from the store", retraining(data / "classes" / "outfits", models)
