@@ -4,7 +4,7 @@ from edged.nouns.box import Box
 from edged.nouns.frame import Frame
 from edged.pipeline.step import LookRequest
 
-BURST = 4
+BURST = 6
 """Unspent looks add up to this many, so that things which arrive together are seen at once."""
 
 

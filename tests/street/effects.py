@@ -185,13 +185,14 @@ class SpiderThread(Effect):
 
 @dataclass
 class Clock(Effect):
-    """The date and time, burned into a corner. Every digit of it changes at 20 s."""
+    """The date and time, burned into a corner. Every digit of it changes at `turn` seconds."""
 
     place: tuple = (0.6, 0.06)
+    turn: int = 20
 
     def over(self, picture, time):
         width, height = size_of(picture)
-        text = str(np.datetime64("2029-12-31T23:59:40") + int(time)).replace("T", " ")
+        text = str(np.datetime64("2030-01-01T00:00:00") + (int(time) - self.turn)).replace("T", " ")
         corner = round(self.place[0] * width), round(self.place[1] * height)
         for level, shift in (0, max(1, height // 360)), (255, 0):
             where = corner[0] + shift, corner[1] + shift

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edged import Image
+from edged_plugins.kernel import kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,27 @@ class Blobs:
 
 
 def find_blobs(mask: Image) -> Blobs:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    table = np.asarray(stats[1:], np.int32)
-    return Blobs(np.asarray(labels, np.int32), table[:, :4].astype(np.float64), table[:, 4])
+    count, found = cv2.connectedComponents(mask)
+    labels = np.asarray(found, np.int32)
+    return Blobs(labels, *_measure(labels, count - 1))
+
+
+@kernel
+def _measure(
+    labels: NDArray[np.int32], count: int
+) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+    """Boxes and areas. OpenCV's own statistics spend most of their time on the background."""
+    boxes, areas = np.zeros((count, 4)), np.zeros(count, np.int32)
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            if labels[y, x]:
+                row = labels[y, x] - 1
+                if not areas[row]:
+                    boxes[row, 0], boxes[row, 1] = x, y
+                areas[row] += 1
+                boxes[row, 0] = min(boxes[row, 0], x)
+                boxes[row, 2] = max(boxes[row, 2], x + 1)
+                boxes[row, 3] = y + 1 - boxes[row, 1]
+    for row in range(count):
+        boxes[row, 2] -= boxes[row, 0]
+    return boxes, areas

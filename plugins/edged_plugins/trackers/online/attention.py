@@ -8,7 +8,7 @@ from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View
 
-ZOOM = 2.8
+ZOOM = 3.0
 """The side of a region, in lengths of the thing that it is for. Detectors miss small things."""
 SMALLEST = 0.2
 """A thing shorter than this share of the region's side is too small to count as looked at."""
@@ -20,15 +20,16 @@ SURVEY = 2.0
 """Seconds between two looks at the whole scene, while it is unknown how large things are."""
 OVERDUE = 2.0
 """Seconds after which a look is no longer waited for."""
-TROUBLE = 0.7
+TROUBLE = 0.9
+"""The need that a second in a crowd, or with a poor mask, builds up."""
 ROUTINE = 0.03
+"""And a second with no trouble at all."""
 
 
 class Attention:
     def __init__(self) -> None:
         self.asked: deque[View] = deque(maxlen=4)
         """The frames of the looks that have not come back."""
-        self.offered = -math.inf
         self._surveyed = -math.inf
 
     def choose(self, roster: Roster, view: View) -> Box | None:
@@ -62,19 +63,17 @@ class Attention:
 def _need(track: Track, now: float) -> float:
     """How much a look at this track would settle; 1 is worth a look of its own."""
     since = now - max(track.looked, track.born)
-    if track.seen < now or not since:
+    if track.seen < now or not since:  # One look may find a track that was just lost.
         return 0.5 * (track.key > 0 and track.looked < track.seen)
+    if not track.key and not track.looks:  # Only what has really moved is worth a look.
+        return (1.0 if track.alone else 0.4) * (track.travel.steps > 0 and since > 0.1)
     if not track.key:
-        if track.looks:
-            return (
-                min(since, 1.0)
-                * (track.belief * track.moving + 0.3 * (track.travel.steps > 1))
-                / track.looks
-            )
-        return float(track.travel.steps > 0 and since > 0.1) * (0.4 if not track.alone else 1)
+        promise = track.belief * track.moving + 0.3 * (track.travel.steps > 1)
+        return min(since, 1.0) * promise / track.looks
     if not track.looks:
         return 3.0
-    unnamed = (track.belief < 1) * 2 / 2 ** min(track.looks, 20)
+    # What the detector cannot see, it is asked about ever more rarely.
+    unnamed = (track.belief < 1) * 2 * 0.5**track.looks
     trouble = track.crowded / since * (0.5 + track.stray) + max(0, 0.7 - track.moving)
     return min(2.0, since * (unnamed + (TROUBLE * trouble + ROUTINE) / (1 + track.misses)))
 

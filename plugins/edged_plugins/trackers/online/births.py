@@ -8,27 +8,40 @@ import numpy as np
 from edged import Box
 from edged_plugins.trackers.blobs import find_blobs
 from edged_plugins.trackers.online import template
+from edged_plugins.trackers.online.flow import ALL
 from edged_plugins.trackers.online.roster import Roster
+from edged_plugins.trackers.online.sizes import upright
 from edged_plugins.trackers.online.track import Track
+from edged_plugins.trackers.online.travel import Mark
+from edged_plugins.trackers.online.unrest import MOST
 from edged_plugins.trackers.online.view import View, gap, inside, union
 
 A_FRAME = 8
 """The most candidates that one frame brings. Rain would bring hundreds."""
 THINNEST = 3
 """Pixels across the thinnest blob that may be a thing."""
+THREAD = 5.0
+"""A long blob with fewer pixels across may be a piece of thread, and needs the longest proof."""
 AGE = 0.3
 """Seconds before motion alone confirms a candidate."""
 WAIT = 0.8
-"""Seconds for which a candidate beside another thing waits for a look, if there is a detector."""
+"""Seconds for which a slow candidate waits for a look, if there is a detector."""
 TRAVEL = 4.0, 0.25
 """It must have travelled this many pixels, and this share of its shorter side."""
 STRAIGHT = 0.7
 """And got at least this share of its path's length from where it began."""
 NEAR = 0.15
 """Boxes with a smaller gap, in sizes of the larger, may be parts of one thing."""
+APART = 0.5
+"""Seconds clear of all others after which a candidate is no part of them."""
+GATHER = 0.7
+"""The widest gap, in sizes of the larger, across which moving texture joins two patches."""
+YOUNG = 3.0
+"""Seconds for which a track may still gain such patches."""
 BELIEF = 0.8
-"""The belief of the detector that confirms a candidate, if some of it is foreground."""
+"""The belief of the detector that confirms a candidate. Travel makes up for less."""
 MOVING = 0.3
+"""The share of a detected candidate that must be foreground, or it needs travel."""
 
 
 def sow(roster: Roster, view: View, least: float) -> None:
@@ -39,7 +52,8 @@ def sow(roster: Roster, view: View, least: float) -> None:
     rows = np.flatnonzero((free.areas >= least) & (free.boxes[:, 2:].min(axis=1) >= THINNEST))
     for row in rows[np.argsort(-free.areas[rows])[:A_FRAME]].tolist():
         if not roster.full:
-            track = Track(Box(*free.boxes[row].tolist()), view)
+            track = Track(Box(*free.boxes[row].tolist()), view.time)
+            track.travel.mark = Mark(view.time, view.planes[0], free.labels, row + 1, track.box)
             template.learn(track.template, tuple(track.box), 1.0, row + 1, view.planes, free.labels)
             roster.tracks.append(track)
 
@@ -48,44 +62,79 @@ def judge(track: Track, roster: Roster, view: View, looking: bool) -> None:
     """Confirm a candidate, let it wait, or give it to the thing that it is a part of."""
     box, age = track.box, view.time - track.born
     if track.category:
-        moved = track.travel.distance / (2 + 0.2 * min(box.w, box.h))
-        if track.belief * (track.moving > MOVING) + moved * (0.5 + track.belief) >= BELIEF:
+        if _is_believed(track):
             roster.confirm(track, view.time)
         return
-    near = [
-        other
-        for other in roster
-        if other is not track
-        and other.seen == view.time
-        and gap(other.box, box) < NEAR * max(other.scale, track.scale)
-    ]
-    track.apart |= not near
-    hosts = [other for other in near if other.key or other.firm or other.box.area > box.area]
+    others = (other for other in roster.tracks if other is not track and other.seen == view.time)
+    near = [t for t in others if gap(t.box, box) < NEAR * max(t.scale, track.scale)]
+    hosts = [t for t in near if not t.rest and (t.key or t.firm or t.box.area > box.area)]
+    track.apart += view.seconds * (not near)
     if not track.firm and any(inside(box, host.box) > 0.7 for host in hosts):
         roster.drop(track)
         return
-    if age < AGE or not _travelled(track):
+    waits = looking and age < WAIT and track.travel.distance < 2 * track.scale
+    if (
+        age < AGE
+        or waits
+        or not _has_travelled(track, roster, view)
+        or _gather(track, roster, view)
+    ):
         return
-    if looking and age < WAIT and track.travel.distance < 2 * track.scale:
-        return
-    tall = roster.sizes.height(box)
-    if not (tall and roster.sizes.fits(box)):
-        for host in hosts:
-            if not track.apart and _in_step(track, host):
-                if not host.firm:
-                    host.recut(union(host.box, box), view)
-                    roster.drop(track)
-                return
-        if near and (not track.alone or any(box.area < 0.25 * other.box.area for other in near)):
+    if not roster.sizes.is_person(box):
+        if host := next((t for t in hosts if track.apart < APART and _same_way(track, t)), None):
+            if not host.person:
+                _absorb(host, track, roster, view)
+            return
+        if any(not track.alone or box.area < 0.25 * other.box.area for other in near):
             return
     roster.confirm(track, view.time)
 
 
-def _travelled(track: Track) -> bool:
-    travel = track.travel
-    least = max(TRAVEL[0], TRAVEL[1] * min(track.box.w, track.box.h), STRAIGHT * travel.length)
-    return travel.steps >= 2 and travel.distance >= least
+def _is_believed(track: Track) -> bool:
+    """A vehicle must move, since a parked one turns foreground when its door opens."""
+    stirs = track.moving > MOVING and track.category != "vehicle"
+    moved = track.travel.distance / (2 + 0.2 * min(track.box.w, track.box.h))
+    return track.belief * stirs + moved * (0.5 + track.belief) >= BELIEF
 
 
-def _in_step(track: Track, other: Track) -> bool:
-    return math.dist(other.speed, track.speed) < 0.3 * math.hypot(*track.speed) + 0.2 * track.scale
+def _has_travelled(track: Track, roster: Roster, view: View) -> bool:
+    travel, (short, long) = track.travel, sorted(track.box[2:])
+    if travel.steps < 2:
+        return False
+    thread = track.pixels < min(THREAD * long, 0.6 * long**2)
+    doubt = MOST if thread else roster.unrest.factor(track.box, view.time)
+    return travel.distance >= max(TRAVEL[0] * doubt, TRAVEL[1] * short, STRAIGHT * travel.length)
+
+
+def _gather(track: Track, roster: Roster, view: View) -> bool:
+    """Join it to a patch that keeps step, if the pixels between the two go along with them.
+
+    Only the edges of a plain thing differ from the background when it first moves.
+    """
+    for other in roster:
+        young = other is not track and not other.firm and view.time - other.born < YOUNG
+        if not young or other.seen < view.time:
+            continue
+        first, second, travel = track.box, other.box, track.travel
+        space = gap(first, second) / max(track.scale, other.scale)
+        if space < GATHER and track.keeps_step(other):
+            one = roster.sizes.are_limbs(first, second) or travel.carries(union(first, second), 0)
+        else:
+            one = False
+        if not one and space < NEAR and not other.key and not (upright(first) and upright(second)):
+            one = travel.carries(second, ALL)
+        if one:
+            _absorb(*((other, track) if other.key else (track, other)), roster, view)
+            return True
+    return False
+
+
+def _absorb(host: Track, part: Track, roster: Roster, view: View) -> None:
+    host.recut(union(host.box, part.box), view)
+    host.gathered = view.time
+    roster.drop(part)
+
+
+def _same_way(track: Track, other: Track) -> bool:
+    (a, b), (c, d) = track.speed, other.speed
+    return track.keeps_step(other) or a * c + b * d > 0.9 * math.hypot(a, b) * math.hypot(c, d)

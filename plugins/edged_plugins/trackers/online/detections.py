@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import lap
+import numpy as np
 
 from edged import Box, Category, Look, overlaps
 from edged_plugins.trackers.online import kalman, template
+from edged_plugins.trackers.online.kalman import CENTRE, SIZE
 from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.track import Track
-from edged_plugins.trackers.online.view import View, carried, inside
+from edged_plugins.trackers.online.view import BORDER, View, carried, inside
 
 DOUBTFUL, CERTAIN = 0.5, 0.75
 """Between these scores, the belief in a detection rises from 0 to 1."""
@@ -21,15 +23,21 @@ PART = 0.7
 HEIGHTS = 0.6, 1.4
 """The least and most height of a person, over the usual one at that place."""
 WIDEST = 0.65
+"""The most width of one person, over the height."""
 MATCH = 0.25
 """The least overlap of a detection with its track."""
-BOX_ERROR = 0.1, 0.04
+BOX_ERROR = 0.07, 0.05
 """Of a certain detection's sides, across and down, as a share of its size."""
 DRIFT = 0.12
 """How far a box may have drifted off its thing in a crowd, likewise."""
 RECUT = 0.6
 """How far a certain detection renews the template of such a track."""
-RESET = 0.5
+RESET = 0.56
+"""A track that overlaps its detection less than this may be put in the detection's box outright."""
+STIRS = 0.2
+"""The share of foreground that starts a track on a vehicle or an animal. Parked cars have none."""
+SURE = 0.65
+"""A detection with this belief outweighs the tracker's own opinion."""
 
 
 class Found(NamedTuple):
@@ -41,39 +49,51 @@ class Found(NamedTuple):
 def apply(look: Look, view: View, roster: Roster) -> None:
     """`view` is that of the look's frame, and the look is in its pixels."""
     found = _plausible(look, view, roster)
-    thens = {track: box for track in roster.tracks if (box := track.box_at(look.time))}
-    tracks, matches = list(thens), [-1] * len(found)
-    if found and thens:
-        boxes = [box.clipped(view.size) for box in thens.values()]
-        fits = overlaps([each.box for each in found], boxes)
-        fits *= [1.0 if t.key and t.firm else 0.85 if t.firm or t.key else 0.6 for t in tracks]
-        fits *= [[0.7 + 0.3 * each.belief] for each in found]
-        matches = lap.lapjv(1 - fits, extend_cost=True, cost_limit=1 - MATCH)[1].tolist()
-    matched = {tracks[index] for index in matches if index >= 0}
-    for track in tracks:
+    thens = {track: box for track in roster.tracks if (box := track.path.at(look.time))}
+    owners = _match(found, thens, view)
+    for track in thens:
         if track.looked == look.time:
-            track.misses = 0 if track in matched else track.misses + 1
-    for each, index in zip(found, matches, strict=True):
-        if index >= 0:
-            track = tracks[index]
-            if track.rest or each.belief < (0.1 if track.category else FIRM):
-                continue
-            _correct(track, thens[track], each, view)
-        elif each.belief >= FIRM and not roster.full and _is_new(each, thens):
-            groups = [t for t in tracks if not t.firm and inside(each.box, thens[t]) > 0.4]
-            track = roster.add(each.box, view, groups[0] if groups else None)
-            track.looked, track.looks = look.time, 1
+            track.misses = 0 if track in owners else track.misses + 1
+    loose = {track for track in thens if not track.firm}
+    known = {track: then for track, then in thens.items() if track.firm}
+    for each, owner in sorted(zip(found, owners, strict=True), key=lambda pair: not pair[1]):
+        if owner and not owner.rest and each.belief >= (FIRM / 3 if owner.category else FIRM):
+            _correct(owner, thens[owner], each, view)
+        elif (
+            not owner
+            and each.belief >= FIRM
+            and not roster.full
+            and _is_new(each, list(known.values()), view)
+        ):
+            groups = (t for t, then in thens.items() if t in loose and inside(each.box, then) > 0.4)
+            owner = roster.add(each.box, view, next(groups, None))
+            owner.looked, owner.looks = look.time, 1
         else:
             continue
-        track.belief += each.belief
-        track.vouched, track.shadowed = look.time, 0.0
-        track.category, track.person = each.category, each.category == "person"
-        if track.person and each.belief > 0.6 and not view.at_border(each.box):
-            roster.sizes.learn(each.box, 2.0)
+        known[owner] = each.box
+        owner.vouch(look.time, each.category, each.belief)
+        if owner.person and each.belief > SURE and not view.at_border(each.box):
+            roster.sizes.learn(each.box, weight=2.0)
         for part, then in thens.items():
-            spare = not (part.firm or part.dropped or part.rest or part in matched)
+            spare = not (part.firm or part.dropped or part.rest or part in owners)
             if spare and inside(then, each.box) > PART:
-                roster.drop(part, into=None if track.key else track)
+                roster.drop(part, into=None if owner.key else owner)
+
+
+def _match(found: list[Found], thens: dict[Track, Box], view: View) -> list[Track | None]:
+    """Each detection's track. Sure detections and proven tracks have the first choice."""
+    if not found or not thens:
+        return [None] * len(found)
+    tracks, boxes = list(thens), [box.clipped(view.size) for box in thens.values()]
+    fits = overlaps([each.box for each in found], boxes)
+    for column, (track, box) in enumerate(zip(tracks, boxes, strict=True)):
+        if track.key and not track.person:  # It may be a group, or trail a shadow.
+            held = [0.4 * inside(each.box, box) for each in found]
+            fits[:, column] = np.maximum(fits[:, column], held)
+    fits *= [(0.6, 0.85, 1.0)[(track.key > 0) + track.firm] for track in tracks]
+    fits *= [[0.7 + 0.3 * each.belief] for each in found]
+    columns = lap.lapjv(1 - fits, extend_cost=True, cost_limit=1 - MATCH)[1]
+    return [tracks[column] if column >= 0 else None for column in columns]
 
 
 def _plausible(look: Look, view: View, roster: Roster) -> list[Found]:
@@ -92,44 +112,43 @@ def _plausible(look: Look, view: View, roster: Roster) -> list[Found]:
             if not HEIGHTS[0] < box.h / usual < HEIGHTS[1] or box.w > WIDEST * box.h:
                 belief *= 0.25
         shared = (max(inside(box, other.box), inside(other.box, box)) for other in found)
-        if belief > 0.7 or max(shared, default=0) < PART:
+        if belief > SURE or max(shared, default=0) < PART:
             found.append(Found(box, belief, each.category))
     return found
 
 
-def _is_new(found: Found, thens: dict[Track, Box]) -> bool:
-    firm = [box for track, box in thens.items() if track.firm]
+def _is_new(found: Found, firm: list[Box], view: View) -> bool:
+    if found.category != "person" and view.mask[found.box.slices(view.size)].mean() < 255 * STIRS:
+        return False
     if any(found.box.overlap(box) > 0.45 for box in firm):
         return False
-    return found.belief > 0.6 or all(inside(found.box, box) < PART for box in firm)
+    return found.belief > SURE or all(inside(found.box, box) < PART for box in firm)
 
 
 def _correct(track: Track, then: Box, found: Found, view: View) -> None:
+    """Move the track by as much as it was off in the look's frame, and renew its template there."""
     box, now = found.box, track.box
-    moved = carried(box, then, now)
     clean = track.alone and track.moving > 0.7 and track.seen == track.time
-    fit = box.overlap(then.clipped(view.size))
-    if fit < RESET and (
-        found.belief > 0.7
-        or not (track.firm or (clean and inside(box, then) > PART and found.belief < 0.5))
-    ):
+    fit, moved = box.overlap(then.clipped(view.size)), carried(box, then, now)
+    if clean and found.category != "person" and fit > 0.5:
+        return  # The mask knows the sides of a lone, rigid thing better.
+    detail = clean and inside(box, then) > PART and found.belief < 0.5
+    if fit < RESET and (found.belief > SURE or not (track.firm or detail)):
         track.place(moved)
         renewal = 1.0
     else:
-        for axis in range(2):
-            size = box[2 + axis]
+        for axis, (low, size) in enumerate(zip(box[:2], box[2:], strict=True)):
             if not clean:
-                track.state[axis, 1, kalman.CENTRE] += (DRIFT * size) ** 2 / (1 + 3 * axis)
-                track.state[axis, 3, kalman.SIZE] += (DRIFT * size) ** 2 / (1 + axis)
+                drift = (DRIFT * size) ** 2
+                track.state[axis, 1 + CENTRE, CENTRE] += drift / (1 + 3 * axis)
+                track.state[axis, 1 + SIZE, SIZE] += drift / (1 + axis)
             error = BOX_ERROR[axis] * size / found.belief
             for end in range(2):
-                if 1.5 < box[axis] + end * size < view.size[axis] - 1.5:
-                    kalman.observe(
-                        track.state, axis, 1.0, end - 0.5, moved[axis] + end * size, error
-                    )
+                if BORDER < low + end * size < view.size[axis] - BORDER:
+                    side = moved[axis] + end * size
+                    kalman.observe(track.state, axis, 1.0, end - 0.5, side, error)
         track.box = kalman.box_of(track.state)
         renewal = 0.0 if clean else RECUT * found.belief
     if renewal:
-        template.cut(
-            track.template, tuple(carried(track.box, now, then)), view.planes, view.mask, renewal
-        )
+        there = carried(track.box, now, then)
+        template.cut(track.template, tuple(there), view.planes, view.mask, renewal)

@@ -9,7 +9,7 @@ from edged_plugins.kernel import kernel
 from edged_plugins.trackers.online.template import Rectangle
 
 THIN = 0.1
-"""Outer rows and columns with less than this share of the fullest are shadow or noise."""
+"""Outer rows with less than this share of the fullest are shadow or noise."""
 
 
 @kernel
@@ -33,8 +33,8 @@ def outline(
 ) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     """The slot's pixels within a window: their sides, their contacts, and their count by blob.
 
-    Sides are (2, 2): left and right, top and bottom. Contacts are (2, 2, 2): the share of each side
-    that touches foreground without an owner, and foreground with another owner.
+    Sides are (2, 2): left and right, top and bottom. `thin` is THIN for columns. Contacts are
+    (2, 2, 2): the share of each side that touches foreground with no owner, and with another.
     """
     height, width = owners.shape
     left, top = max(0, round(window[0])), max(0, round(window[1]))

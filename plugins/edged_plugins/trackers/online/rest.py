@@ -19,6 +19,8 @@ CALM = 0.05
 """The share of its pixels that may change without a closer look."""
 SAME = 0.5
 """Its texture is still there if it correlates this well. Light changes that little."""
+GONE = 0.33
+"""A thing with legs has set off if its texture fits worse than this, and its colours better."""
 LEAD = 0.15
 """It has set off if its texture fits better by this much somewhere else."""
 PATIENCE = 4.0
@@ -31,7 +33,7 @@ class Rest:
     def __init__(self, view: View, box: Box, slot: int) -> None:
         self._box, self._size = box, view.size
         self._where = grown(box, 2 + 0.1 * box.w, 2 + 0.1 * box.h).slices(view.size)
-        self._luma, self._own = view.planes[0], (view.owners == slot).view(np.uint8)
+        self._luma, self._owners, self._slot = view.planes[0], view.owners, slot
         self._taken = self._checked = self._known = view.time
 
     def watch(self, frame: Frame, mask: Image, look: template.Template, covered: bool) -> bool:
@@ -46,9 +48,13 @@ class Rest:
         if not calm:
             box, reach = tuple(self._box), 0.2 * self._box.area**0.5 + 1
             planes, free = planes_of(frame, self._size), np.zeros(mask.shape, np.float32)
-            guess = template.locate(look, box, (reach, reach), planes, self._own * 0, free)[:2]
-            dx, dy, fit, still = flow(self._luma, self._own, box, luma, guess)
-            if fit > max(SAME, still + LEAD) and max(abs(dx), abs(dy)) > 1:
+            dx, dy, _, alike, _ = template.locate(
+                look, box, (reach, reach), planes, np.zeros_like(mask), free
+            )
+            x, y, fit, still, _ = flow(self._luma, self._owners, self._slot, box, luma, (dx, dy))
+            rigid = fit > max(SAME, still + LEAD) and max(abs(x), abs(y)) > 1
+            supple = still < GONE < alike and max(abs(dx), abs(dy)) > 1 and not covered
+            if rigid or supple:
                 return False
             calm = still > SAME
         if calm or covered:

@@ -9,23 +9,25 @@ from edged import Box, Size
 from edged_plugins.trackers.online import kalman, template
 from edged_plugins.trackers.online.sizes import Sizes, upright
 from edged_plugins.trackers.online.track import Track
-from edged_plugins.trackers.online.view import View, carried
+from edged_plugins.trackers.online.travel import Travel
+from edged_plugins.trackers.online.unrest import Unrest
+from edged_plugins.trackers.online.view import BORDER, View, carried
 
 MAX_TRACKS = 128
 """No track begins beyond this many, so that a frame's cost has a bound."""
-BACKFILL = 3.0
+BACKFILL = 2.0
 """Seconds for which a thing that leaves a group is taken to have gone with it."""
-REACH = 0.7, 0.5
+REACH = 0.55, 0.5
 """How far from where it was lost a thing may turn up: in its sizes, and as many more a second."""
-HEIR = 0.0
 
 
 class Roster:
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, time: float) -> None:
         self.size = size
         self.tracks: list[Track] = []
         self.ended: list[int] = []
         self.sizes = Sizes(size)
+        self.unrest = Unrest(size, time)
         self._keys = count(1)
 
     def __iter__(self) -> Iterator[Track]:
@@ -38,13 +40,14 @@ class Roster:
 
     def add(self, box: Box, view: View, parent: Track | None = None) -> Track:
         """A new track, which shares the speed and the recent past of the group that it was in."""
-        track = Track(box, view)
+        track = Track(box, view.time)
         template.cut(track.template, tuple(box), view.planes, view.mask, 1.0)
-        if parent and (then := parent.box_at(view.time)):
+        if parent and (then := parent.path.at(view.time)):
+            track.arrived = parent.arrived
             track.state[:, 0, kalman.SPEED] = parent.speed
-            track.state[:, 2, kalman.SPEED] = box.area
-            past = (step for step in parent.path if 0 <= view.time - step[0] <= BACKFILL)
-            track.path = deque((time, carried(box, then, old)) for time, old in past) or track.path
+            track.state[:, 1 + kalman.SPEED, kalman.SPEED] = box.area
+            past = (step for step in parent.path.steps if 0 < view.time - step[0] <= BACKFILL)
+            track.path.steps.extendleft([(t, carried(box, then, old)) for t, old in past][::-1])
         self.tracks.append(track)
         return track
 
@@ -52,7 +55,7 @@ class Roster:
         """End a track. If it was a part of another, that one keeps the older key."""
         if into and track.key and (not into.key or track.key < into.key):
             into.key, track.key = track.key, into.key
-            into.told = max(into.told, track.told)
+            into.path.told = max(filter(None, (into.path.told, track.path.told)), default=None)
         track.dropped = True
         self.tracks.remove(track)
         if track.key:
@@ -60,22 +63,42 @@ class Roster:
 
     def confirm(self, track: Track, now: float) -> None:
         """Give a track the key of the lost one that it continues, or else a new one."""
-        lost = [other for other in self if other.key and other.seen < now and other.told > 0]
-        heir = max(lost, key=lambda other: _continues(track, other, now), default=None)
-        if heir and _continues(track, heir, now) > HEIR:
+        track.travel = Travel()
+        lost = {other: _continues(track, other, now) for other in self if other.seen < now}
+        heir = max(lost, key=lost.__getitem__, default=None)
+        if heir and lost[heir] > 0:
+            track.arrived = heir.arrived
             track.person |= heir.person and upright(track.box)
             track.looks, track.belief = track.looks + heir.looks, track.belief + heir.belief
-            track.path = deque([*(step for step in heir.path if step[0] < now), (now, track.box)])
+            track.path = heir.path
+            track.path.add(now, track.box)
             self.drop(heir, into=track)
-        else:
-            track.key = next(self._keys)
+            return
+        track.key = next(self._keys)
+        if track.firm:
+            track.path.steps = deque(
+                (t, self._resized(box, track.box)) for t, box in track.path.steps
+            )
+
+    def _resized(self, box: Box, whole: Box) -> Box:
+        """An early box at the size that is now known. If it was coming in, the rest was outside."""
+        corner = []
+        for low, length, full, limit in zip(box[:2], box[2:], whole[2:], self.size, strict=True):
+            share = 1.0 if low < BORDER else 0.0 if low + length > limit - BORDER else 0.5
+            corner.append(low + share * (length - full))
+        return Box(corner[0], corner[1], whole.w, whole.h)
 
 
 def _continues(track: Track, lost: Track, now: float) -> float:
     """Above 0 if the track has the lost one's colours and size, and is near where it would be."""
-    last, start = lost.box_at(lost.told) or lost.box, track.box_at(lost.told) or track.path[0][1]
-    away = min(math.dist(lost.box.centre, track.box.centre), math.dist(last.centre, start.centre))
-    away /= lost.scale * (REACH[0] + REACH[1] * (now - lost.told))
+    if not lost.path.told:
+        return -1.0
+    time, last = lost.path.told
+    start = track.path.at(time) or track.path.steps[0][1]
+    away = math.dist(lost.box.centre, track.box.centre)
+    if lost.person or math.hypot(*lost.speed) < lost.scale / 2:  # It may have waited out of sight.
+        away = min(away, math.dist(last.centre, start.centre))
+    away /= lost.scale * (REACH[0] + REACH[1] * (now - time))
     if away > 1:
         return -1.0
     resized = abs(math.log(track.box.h / lost.box.h))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from edged import Box, Size
+from edged_plugins.trackers.online.view import gap, union
 
 UPRIGHT = 1.9, 4.5
 """Heights over widths between which a thing may be one person."""
@@ -38,11 +39,11 @@ class Sizes:
         row = np.array([1, box.centre[0] / width, (box.y + box.h) / height, box.h])
         self._sums += weight * np.outer(row, row) - self._sums / MEMORY
         self.slimness += 0.02 * weight * (box.w / box.h - self.slimness)
-        if (count := self._sums[0, 0]) >= LEAST:
-            # Until people have been seen at many places, the fit leans on a level camera that
-            # looks down a little.
+        if self._sums[0, 0] >= LEAST:
+            # Until people have been seen at many places, the fit leans on a camera that is level
+            # and has the horizon at the top of its picture.
             lean = np.diag([0, 0.5, 0.01])
-            usual = self._sums[0, 3] / self._sums[0, 2] * count / count
+            usual = self._sums[0, 3] / self._sums[0, 2]
             sums = self._sums[:3, 3] + lean @ [0, 0, usual]
             self._fit = np.linalg.solve(self._sums[:3, :3] + lean, sums).tolist()
 
@@ -60,3 +61,11 @@ class Sizes:
     def fits(self, box: Box) -> bool:
         """Whether it has the shape of one person, and the height if that is known."""
         return upright(box) and 0.75 < box.h / (self.height(box) or box.h) < 1.25
+
+    def is_person(self, box: Box) -> bool:
+        return bool(self.height(box)) and self.fits(box)
+
+    def are_limbs(self, first: Box, second: Box) -> bool:
+        """Whether two patches make up one person, of whom the mask has missed a band."""
+        whole, main = union(first, second), max(first, second, key=lambda box: box.area)
+        return main.h > 1.1 * main.w and self.fits(whole) and gap(first, second) < 0.17 * whole.h

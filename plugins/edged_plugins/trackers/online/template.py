@@ -17,13 +17,17 @@ Template: TypeAlias = NDArray[np.float32]
 Rectangle: TypeAlias = tuple[float, ...]
 
 ROWS, COLUMNS, PRESENCE = 20, 14, 3
-UNLIKE = 56.0
+PRESENT = 0.25
+"""Cells with less presence are not matched."""
+UNLIKE = 56
 """The colour distance, in levels, at which two pixels have nothing in common."""
 FIRM_CLAIM = 0.4
 """A pixel whose owner has a claim this good hides what is behind it."""
-HIDDEN_GAIN = 0.25
-"""What a hidden cell adds to a match. A perfect cell adds 1, and a wrong one takes 0.5 away."""
-PRIOR = 0.03
+HIDDEN_GAIN = 0.3
+"""What a hidden cell adds to a match, where one of the right colour adds 1."""
+BARE_LOSS = 0.3
+"""What a cell loses for lying on no foreground."""
+PRIOR = 0.055
 """What a match loses for lying one standard deviation from where it was expected."""
 STEPS = 4
 """Places tried on each side of the expected one, before the best is refined."""
@@ -42,33 +46,45 @@ def _likeness(y: float, cb: float, cr: float) -> float:
 @kernel
 def _match(
     cells: NDArray[Any],
-    places: NDArray[Any],
+    stride: int,
     dx: int,
     dy: int,
     planes: Planes,
     mask: Image,
     claims: NDArray[Any],
-) -> tuple[float, float, float, float]:
-    """Presence summed over the cells, weighted by gain, sight, likeness and foreground."""
+) -> tuple[float, float, float]:
+    """The shares that are in sight, alike and foreground, of every so many of `locate`'s cells."""
     luma, cb, cr = planes
-    gain = sight = alike = moving = 0.0
-    for cell in range(len(cells)):
-        x, y, weight = places[cell, 0] + dx, places[cell, 1] + dy, cells[cell, PRESENCE]
-        if not (0 <= x < luma.shape[1] and 0 <= y < luma.shape[0]):
-            gain += weight * HIDDEN_GAIN
-            continue
-        u, v = np.uint32(x), np.uint32(y)
-        if claims[v, u] > FIRM_CLAIM:
-            gain += weight * HIDDEN_GAIN
-            continue
-        sight += weight
-        moving += weight * (mask[v, u] > 0)
-        alike += weight * _likeness(
-            luma[v, u] - cells[cell, 0],
-            cb[v >> 1, u >> 1] - cells[cell, 1],
-            cr[v >> 1, u >> 1] - cells[cell, 2],
-        )
-    return gain + alike + 0.5 * (moving - sight), sight, alike, moving
+    height, width = np.uint64(luma.shape[0]), np.uint64(luma.shape[1])
+    total, sight, alike, moving = 1, 0, 0, 0
+    for index in range(0, len(cells), stride):
+        cell = np.uint64(index)
+        x, y = np.uint64(cells[cell, 4] + dx), np.uint64(cells[cell, 5] + dy)
+        weight = cells[cell, PRESENCE]
+        total += weight
+        if x < width and y < height and claims[y, x] <= FIRM_CLAIM:
+            u, v = x >> np.uint64(1), y >> np.uint64(1)
+            tint = abs(cb[v, u] - cells[cell, 1]) + abs(cr[v, u] - cells[cell, 2])
+            sight += weight
+            moving += weight * mask[y, x]
+            alike += weight * max(0, UNLIKE - abs(luma[y, x] - cells[cell, 0]) - 2 * tint)
+    return sight / total, alike / (total * UNLIKE), moving / (total * 255)
+
+
+@kernel
+def _cells(template: Template, box: Rectangle) -> NDArray[Any]:
+    """(cells, 6) whole numbers for those that are present: colour, weight, and pixel x and y."""
+    cells, count = np.empty((ROWS * COLUMNS, 6), np.int64), 0
+    for row in range(ROWS):
+        for column in range(COLUMNS):
+            if template[row, column, PRESENCE] > PRESENT:
+                for value in range(3):
+                    cells[count, value] = template[row, column, value] + 0.5
+                cells[count, PRESENCE] = 255 * template[row, column, PRESENCE]
+                cells[count, 4] = np.floor(box[0] + (column + 0.5) * box[2] / COLUMNS)
+                cells[count, 5] = np.floor(box[1] + (row + 0.5) * box[3] / ROWS)
+                count += 1
+    return cells[:count]
 
 
 @kernel
@@ -84,39 +100,24 @@ def locate(
 
     Then three shares of the thing: in sight; in sight and alike; in sight and foreground.
     """
-    cells, places = (
-        np.empty((ROWS * COLUMNS, 4), np.float32),
-        np.empty((ROWS * COLUMNS, 2), np.int32),
-    )
-    count, total = 0, 1e-6
-    for row in range(ROWS):
-        for column in range(COLUMNS):
-            if template[row, column, PRESENCE] > 0.25:
-                for value in range(4):
-                    cells[count, value] = template[row, column, value]
-                places[count, 0] = np.floor(box[0] + (column + 0.5) * box[2] / COLUMNS)
-                places[count, 1] = np.floor(box[1] + (row + 0.5) * box[3] / ROWS)
-                total += cells[count, PRESENCE]
-                count += 1
-    cells, places = cells[:count], places[:count]
-    best, dx, dy = -np.inf, 0, 0
-    sight = alike = moving = 0.0
-    step_x = max(1, int(box[2] / 6), int(2.5 * doubt[0] / STEPS))
-    step_y = max(1, int(box[3] / 10), int(2.5 * doubt[1] / STEPS))
+    cells, dx, dy = _cells(template, box), 0, 0
+    step_x = max(2, int(box[2] / 6), int(2.5 * doubt[0] / STEPS))
+    step_y = max(2, int(box[3] / 10), int(2.5 * doubt[1] / STEPS))
     wide, high = int(2.5 * doubt[0] / step_x) + 1, int(2.5 * doubt[1] / step_y) + 1
     while True:
-        from_x, from_y = dx, dy
+        # Only the last round, in single pixels, takes every cell.
+        stride = 1 if step_x == step_y == 1 else 3
+        best, from_x, from_y, shares = -np.inf, dx, dy, (0.0, 0.0, 0.0)
         for y in range(from_y - high * step_y, from_y + high * step_y + 1, step_y):
             for x in range(from_x - wide * step_x, from_x + wide * step_x + 1, step_x):
-                sums = _match(cells, places, x, y, planes, mask, claims)
-                fit = sums[0] / total - PRIOR * ((x / doubt[0]) ** 2 + (y / doubt[1]) ** 2)
+                sight, alike, moving = _match(cells, stride, x, y, planes, mask, claims)
+                fit = alike - BARE_LOSS * (sight - moving) + HIDDEN_GAIN * (1 - sight)
+                fit -= PRIOR * ((x / doubt[0]) ** 2 + (y / doubt[1]) ** 2)
                 if fit > best:
-                    best, dx, dy = fit, x, y
-                    _, sight, alike, moving = sums
-        if step_x == step_y == 1:
-            return float(dx), float(dy), sight / total, alike / total, moving / total
-        wide, high = min(step_x - 1, 1), min(step_y - 1, 1)
-        step_x, step_y = (step_x + 1) // 2, (step_y + 1) // 2
+                    best, dx, dy, shares = fit, x, y, (sight, alike, moving)
+        if stride == 1:
+            return float(dx), float(dy), shares[0], shares[1], shares[2]
+        wide, high, step_x, step_y = 1, 1, (step_x + 1) // 2, (step_y + 1) // 2
 
 
 @kernel
@@ -134,7 +135,8 @@ def claim(
 ) -> None:
     """Take the foreground in and around the box, wherever no other claim is better.
 
-    Only blobs that reach well into the box are touched. A claim is at most `rank`.
+    Only blobs that reach well into the box are touched. A claim is at most `rank`: a fifth of it
+    for being near the middle, and the rest for matching a cell that is present.
     """
     luma, cb, cr = planes
     height, width = luma.shape

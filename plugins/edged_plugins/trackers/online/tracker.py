@@ -1,21 +1,30 @@
 """One frame's way through the tracker."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from edged import Box, Foreground, Frame, Image, Look, Sighting, Tracker, Tracking
-from edged_plugins.trackers.online import OnlineSettings, births, detections, groups
+from edged import Box, Foreground, Frame, Image, Look, Sighting, Size, Tracker, Tracking
+from edged_plugins.trackers.online import OnlineSettings, births, detections
 from edged_plugins.trackers.online.attention import Attention
+from edged_plugins.trackers.online.follow import follow
+from edged_plugins.trackers.online.joins import join
 from edged_plugins.trackers.online.rest import Rest
 from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.sizes import upright
+from edged_plugins.trackers.online.splits import split
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View, inside
 
+INTERVAL = 0.06
+"""Frames that come sooner than this many seconds after the last only move the boxes on."""
+IDLE = 4.0
+"""Seconds in one place after which a track ends, if it has never got anywhere."""
+SHOWN = 0.5
+"""A box with less than this share of itself in the picture is not reported, unless it is large."""
 REST = 8.0
 """Seconds in one place after which a track is no longer followed, only watched."""
 HOLD = 2.0
@@ -26,7 +35,7 @@ LEFT = 0.4
 """A lost track with less than this share of its box in the picture has left."""
 FLICKER = 0.15, 0.5
 """Seconds that a candidate may go unseen, and one that the detector found."""
-MISSES = 3
+MISSES = 2
 """Looks in a row that find nothing, after which a track with little else for it ends."""
 SAMPLE = 0.3
 """Seconds between two samples of a walker's size."""
@@ -55,31 +64,25 @@ class OnlineTracker(Tracker):
     def update(
         self, frame: Frame, foreground: Foreground, looks: Sequence[Look], allowed: int
     ) -> Tracking:
-        now, before, self._time = frame.time, self._time, frame.time
-        roster = self._roster = self._roster or Roster(foreground.mask.shape[::-1])
+        now, region = frame.time, None
+        roster = self._roster = self._roster or Roster(foreground.mask.shape[::-1], now)
         scale = frame.size[0] / roster.size[0], frame.size[1] / roster.size[1]
         self._offered = now if allowed else self._offered
         for look in looks:
             self._apply(look, roster, (1 / scale[0], 1 / scale[1]))
-        mask = self._watch(frame, foreground, roster, before)
-        least, region = self._settings.min_area * mask.size, None
-        if any(roster) or cv2.countNonZero(mask) >= least:
-            view = View(frame, mask, before)
-            self._follow(roster, view, least)
-            region = self._attention.choose(roster, view) if allowed else None
-        tracks = [track for track in roster.tracks if track.key and track.seen == now]
-        sightings = [
-            Sighting(
-                track.key,
-                time,
-                box.clipped(roster.size).scaled(*scale),
-                stationary=time - track.anchor[0] >= self._settings.stationary_seconds,
-            )
-            for track in tracks
-            if track.sight >= HIDDEN
-            for time, box in track.untold()
-            if box.clipped(roster.size).area
-        ]
+        if now - self._time >= INTERVAL:
+            before, self._time = self._time, now
+            mask = self._watch(frame, foreground, roster)
+            least = self._settings.min_area * mask.size
+            if any(roster) or cv2.countNonZero(mask) >= least:
+                view = View(frame, mask, before)
+                self._advance(roster, view, least)
+                region = self._attention.choose(roster, view) if allowed else None
+        for track in roster.tracks:
+            if track.rest or track.time < now:
+                track.coast(now)
+        tracks = [track for track in roster.tracks if track.key and track.seen == self._time]
+        sightings = [seen for track in tracks for seen in self._tell(track, roster.size, scale)]
         hold = [
             t.box.scaled(*scale)
             for t in tracks
@@ -88,68 +91,73 @@ class OnlineTracker(Tracker):
         ended, roster.ended = roster.ended, []
         return Tracking(sightings, ended, [region.scaled(*scale)] if region else (), hold)
 
+    def _tell(self, track: Track, size: Size, scale: tuple[float, float]) -> Iterator[Sighting]:
+        if track.sight >= HIDDEN:
+            for time, box in track.path.tell():
+                part = box.clipped(size)
+                if part.area > min(SHOWN * box.area, 0.1 * size[0] * size[1]):
+                    still = time - track.anchor[0] >= self._settings.stationary_seconds
+                    yield Sighting(track.key, time, part.scaled(*scale), stationary=still)
+
     def _apply(self, look: Look, roster: Roster, scale: tuple[float, float]) -> None:
         asked = self._attention.asked
         if view := next((view for view in asked if view.time == look.time), None):
             asked.remove(view)
-            found = [replace(each, box=each.box.scaled(*scale)) for each in look.detections]
+            found = [
+                replace(each, box=Box(*map(float, each.box)).scaled(*scale))
+                for each in look.detections
+            ]
             detections.apply(Look(look.time, look.region.scaled(*scale), found), view, roster)
 
-    def _watch(self, frame: Frame, foreground: Foreground, roster: Roster, before: float) -> Image:
+    def _watch(self, frame: Frame, foreground: Foreground, roster: Roster) -> Image:
         """Wake the resting tracks that stir, and give the mask without the others."""
         # The size changes only if the motion plugin is swapped. Either way this makes a copy.
         mask = cv2.resize(foreground.mask, roster.size, interpolation=cv2.INTER_NEAREST)
-        if foreground.relearning:
-            mask[:] = 0
         for track in roster.tracks:
             if track.rest:
                 covered = any(other.key and other.box.overlap(track.box) for other in roster)
                 if track.rest.watch(frame, mask, track.template, covered):
-                    track.stay(frame.time)
+                    track.seen = track.time = frame.time
                 else:
-                    track.wake(before)
+                    track.wake()
         return mask
 
-    def _follow(self, roster: Roster, view: View, least: float) -> None:
-        now, sizes = view.time, roster.sizes
-        order = sorted(
-            roster,
-            key=lambda t: (not t.key and not t.firm, t.seen < view.before, -t.box.y - t.box.h),
-        )
-        for slot, track in enumerate(order, 1):
-            track.find(view, slot)
-        for track in order:
-            track.settle(view, sizes)
+    def _advance(self, roster: Roster, view: View, least: float) -> None:
+        now, resting = view.time, [track for track in roster.tracks if track.rest]
+        follow(roster, view)
+        seen = [track for track in roster if track.seen == now]
         births.sow(roster, view, least)
-        for track in order:
-            if track.seen == now and not track.dropped:
-                groups.split(track, roster, view)
+        for track in seen:
+            if any(other.box.overlap(track.box) for other in resting):
+                track.gathered = now  # Its mask has holes where it looks like the resting thing.
+            if not track.dropped:
+                split(track, roster, view)
                 _sample(track, roster, view)
         for track in roster:
             if not track.key and track.seen == now:
                 births.judge(track, roster, view, now - self._offered < DETECTOR)
-        groups.join(roster, view)
+        join(roster, view)
         for track in roster:
             if self._is_gone(track, view):
+                if track.free and not (track.key or track.firm):
+                    roster.unrest.note(track.box, now)
                 roster.drop(track)
-            elif (
-                track.key
-                and track.pixels
-                and track.sight > 0.9
-                and now - max(track.anchor[0], track.woken) > REST
-            ):
+            elif _may_rest(track, now):
                 track.rest = Rest(view, track.box, track.slot)
 
     def _is_gone(self, track: Track, view: View) -> bool:
-        unseen = view.time - track.seen
-        if not unseen:
-            weak = track.moving < 0.3 * track.sight or not (track.firm or track.alone)
-            return track.misses >= MISSES and weak
-        if not track.key:
-            return unseen > FLICKER[track.firm]
-        return (
-            unseen > self._settings.lost_seconds or inside(track.box, Box(0, 0, *view.size)) < LEFT
-        )
+        if unseen := view.time - track.seen:
+            patience = self._settings.lost_seconds if track.key else FLICKER[track.firm]
+            return unseen > patience or inside(track.box, Box(0, 0, *view.size)) < LEFT
+        if track.key and not track.arrived and view.time - track.anchor[0] > IDLE:
+            return True
+        weak = track.moving < 0.3 * track.sight or not (track.firm or track.alone)
+        return track.misses >= MISSES and weak
+
+
+def _may_rest(track: Track, now: float) -> bool:
+    in_full = track.seen == now and track.pixels > 0 and track.sight > 0.9
+    return in_full and track.key > 0 and now - max(track.anchor[0], track.woken) > REST
 
 
 def _sample(track: Track, roster: Roster, view: View) -> None:
@@ -157,14 +165,8 @@ def _sample(track: Track, roster: Roster, view: View) -> None:
     box, now = track.box, view.time
     if not (track.key and track.alone and track.moving > 0.7 and now - track.sampled > SAMPLE):
         return
-    if (
-        track.category in (None, "person")
-        and upright(box)
-        and not view.at_border(box)
-        and now - track.anchor[0] < 1
-    ):
+    walks = upright(box) and now - track.anchor[0] < 1
+    if walks and track.category in (None, "person") and not view.at_border(box):
         track.sampled = now
         roster.sizes.learn(box)
-        track.person |= (
-            now - track.born > 1 and bool(roster.sizes.height(box)) and roster.sizes.fits(box)
-        )
+        track.person |= now - track.born > 1 and roster.sizes.is_person(box)

@@ -9,6 +9,8 @@ from edged_plugins.trackers.blobs import find_blobs
 
 Planes: TypeAlias = tuple[Image, Image, Image]
 """Y at the mask's size, and Cb and Cr at half of it."""
+BORDER = 1.5
+"""A box within this many pixels of the picture's edge may go on beyond it."""
 
 
 def planes_of(frame: Frame, size: Size) -> Planes:
@@ -20,6 +22,7 @@ class View:
     def __init__(self, frame: Frame, mask: Image, before: float) -> None:
         self.time, self.before, self.mask = frame.time, before, mask
         self.seconds = min(frame.time - before, 2.0)
+        """Since the last frame that was looked into, but no more than a track can bridge."""
         self.size: Size = mask.shape[1], mask.shape[0]
         self.planes = planes_of(frame, self.size)
         self.blobs = find_blobs(mask)
@@ -30,7 +33,7 @@ class View:
 
     def at_border(self, box: Box) -> bool:
         width, height = self.size
-        return min(box.x, box.y, width - box.x - box.w, height - box.y - box.h) < 1.5
+        return min(box.x, box.y, width - box.x - box.w, height - box.y - box.h) < BORDER
 
 
 def grown(box: Box, across: float, down: float) -> Box:
