@@ -56,7 +56,7 @@ def shapes(site):
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     folder, by_hand = tmp_path_factory.mktemp("site"), {"after_seconds": 1e6}
-    with Site(folder, learning=by_hand) as site:
+    with Site(folder, seed=lambda store: add_tracks(store, 30), learning=by_hand) as site:
         site.picture()
         yield site
 

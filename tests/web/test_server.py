@@ -5,7 +5,7 @@ import csv
 import json
 import socket
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -114,6 +114,7 @@ def test_link_prints_the_real_port_and_can_renew_the_token(site):
     [
         ("/api/commands/lable", "{}", 400, "did you mean label?"),
         ("/api/commands/label", '{"track": 999, "label": "x"}', 400, "no track 999"),
+        ("/api/commands/recall", '{"track": 999, "name": "x"}', 400, "no picture"),
         ("/api/commands/label", "[1]", 400, "key: value"),
         ("/api/commands/label", "[" * 20_000, 400, "JSON"),
         ("/api/commands/label", " " * (MAX_BODY + 1), 413, str(MAX_BODY)),
@@ -225,8 +226,7 @@ def test_viewers_that_stall_hold_up_neither_tracking_nor_others(site):
             client = stack.enter_context(socket.create_connection((HOST, site.port)))
             time.sleep(0.001)
             if number >= 3 * MAX_CONNECTIONS - 4:
-                with suppress(ConnectionError):
-                    client.sendall(400 * ask.encode())
+                client.sendall(400 * ask.encode())
         start, first = frames(site), site.picture()["number"]
         until(lambda: frames(site) >= start + 5, "more frames")
         assert site.picture()["number"] > first

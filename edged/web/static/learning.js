@@ -128,7 +128,8 @@ export async function learning(root, signal) {
   );
   const reload = onChange(load);
   onStatus(signal, ({ health, learning: event }) => {
-    showCourse(health.training, event);
+    // A run's own events come up to a second before health says so.
+    showCourse(health.training || ["started", "progress"].includes(event?.type), event);
     if (!health.training || !model.firstChild) reload(health.model, health.training, event?.seq);
   });
 }
