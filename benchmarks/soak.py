@@ -36,7 +36,8 @@ ROTA = [
 class HurriedFeed:
     """Stands in for the camera: the next frame is there as soon as it is wanted."""
 
-    state, problem, dropped, connection, arrived, time = "ok", None, 0, 1, 0.0, 0.0
+    state, problem, connection = "ok", None, 1
+    dropped = spared = arrived = time = 0
 
     def __init__(self):
         self._frames = busy_street(5, SIZE, FPS).frames()

@@ -30,6 +30,8 @@ class Source(ABC):
         self._opened = ExitStack()
         self._thinning = Thinning(None, None)
         self._interrupted = False
+        self.wanted: Callable[[float], bool] = lambda time: True
+        """Asked with each frame's time after thinning. One that is not wanted is not converted."""
 
     def limit(self, max_fps: float | None) -> None:
         """Thin the frames to this rate. Those that are dropped are never converted."""
@@ -53,7 +55,7 @@ class Source(ABC):
         for time, make in self._offers():
             if self._interrupted:
                 return
-            if self._thinning.keeps(time) and (frame := make()):
+            if self._thinning.keeps(time) and self.wanted(time) and (frame := make()):
                 yield frame
 
     @abstractmethod

@@ -25,6 +25,8 @@ STEADY_SECONDS = 60.0
 """A connection this long ends the outage: the next fault is logged and retried soon."""
 REMINDER_SECONDS = 3600.0
 """How often the log repeats a problem that goes on."""
+CALM_GAP = 0.18
+"""Seconds between a camera's frames in a calm scene. Five a second still catch a fast car."""
 STOP_SECONDS = 0.5
 """How long `stop` waits. A thread that a silent camera holds ends by itself within seconds."""
 
@@ -41,6 +43,10 @@ class Feed:
     def __init__(self, source: str, max_fps: float | None) -> None:
         self.dropped = 0
         """Frames that were replaced before they were taken, or skipped to catch up."""
+        self.calm = False
+        """Set this while nothing moves, and a camera's frames come no closer than CALM_GAP."""
+        self.spared = 0
+        """Frames that were left out for that reason."""
         self.connection = 0
         """The connection that the last taken frame came from, counted from 1."""
         self.arrived = 0.0
@@ -158,8 +164,16 @@ class Feed:
                 self._play(source)
 
     def _relay(self, source: Source) -> None:
-        offset = None
+        offset, last = None, -math.inf
+
+        def wanted(time: float) -> bool:
+            spare = self.calm and time - last < CALM_GAP
+            self.spared += spare
+            return not spare
+
+        source.wanted = wanted
         for frame in source:
+            last = frame.time
             if offset is None:
                 offset = self._time_now() - frame.time
             with self._changed:

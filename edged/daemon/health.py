@@ -55,7 +55,7 @@ class HealthReporter:
 
     def _measure(self, now: float) -> None:
         loop = self._daemon.loop
-        mark = now, loop.frames, loop.feed.dropped, time.process_time()
+        mark = now, loop.frames + loop.feed.spared, loop.feed.dropped, time.process_time()
         seconds, frames, dropped, cpu = (b - a for a, b in zip(self._mark, mark, strict=True))
         self._rates = {
             "fps": round(frames / seconds, 1),

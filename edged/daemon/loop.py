@@ -25,6 +25,8 @@ TICK = 0.25
 """Seconds that the loop waits for a frame before it looks for other work."""
 WATCHDOG = 2.0
 """Seconds between signs of life to systemd."""
+CALM_SECONDS = 2.0
+"""With nothing in view for this long, a camera's frames are taken less often."""
 PATIENCE = 30.0
 """Seconds that another thread waits for the loop."""
 
@@ -44,6 +46,7 @@ class FrameLoop:
         self._calls: deque[tuple[Callable[[Pipeline], Any], Future[Any]]] = deque()
         self._origin = time.monotonic()
         """Frame time 0, on the monotonic clock."""
+        self._stirred = 0.0
         self._shift = 0.0
         """Seconds added to a new camera's frames, so that frame time never runs backwards."""
         self._last: tuple[int, float] | None = None
@@ -76,6 +79,7 @@ class FrameLoop:
                     self._interrupt()
             except PluginFailed as error:
                 self._on_error(error)
+                self._hand_on(self.pipeline.drain())
             self._answer_calls()
             if time.monotonic() - fed > WATCHDOG:
                 fed = time.monotonic()
@@ -103,8 +107,12 @@ class FrameLoop:
         )
         self._hand_on(self.pipeline.step(frame, self._looker.answers(), self._looker.busy))
         self.frames += 1
-        if self.pipeline.foreground and self.pipeline.foreground.relearning:
+        found = self.pipeline.foreground
+        if found and found.relearning:
             self.relearned = time.monotonic()
+        if not found or found.relearning or self.pipeline.roster.tracks or found.mask.any():
+            self._stirred = frame.time
+        self.feed.calm = frame.time - self._stirred > CALM_SECONDS
 
     def _interrupt(self) -> None:
         self._last = None

@@ -172,7 +172,7 @@ class Health(Event):
     problems: list[str]
     """What is wrong now, in words. Empty when all is well."""
     fps: float
-    """Frames worked on each second."""
+    """Frames a second that it keeps up with, including those that a calm scene lets it spare."""
     dropped_frames: int
     """Frames skipped to stay current, since the start."""
     dropped_looks: int

@@ -1,3 +1,4 @@
+import itertools
 import logging
 import time
 from contextlib import ExitStack
@@ -150,3 +151,13 @@ def test_a_camera_that_sends_only_rubbish_is_down(started, mjpeg, monkeypatch):
     mjpeg.frames.put(jpeg(50))
     assert feed.take(LONG)
     assert feed.connection == 1
+
+
+def test_a_calm_scene_spares_every_other_frame(rtsp_camera):
+    feed = Feed(rtsp_camera.start().url, 10)
+    feed.calm = True
+    feed.start()
+    times = [until(lambda: feed.take(1)).time for _ in range(5)]
+    feed.stop()
+    assert min(after - before for before, after in itertools.pairwise(times)) > 0.15
+    assert feed.spared >= 4
