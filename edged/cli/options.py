@@ -2,6 +2,7 @@
 
 import functools
 import json
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,8 +66,11 @@ def stored(resolver: "Resolver", create: bool = False) -> Iterator[tuple["Store"
     folder = resolver.state_folder(resolver.resolve().config)
     if not (create or (folder / FILE).exists()):
         raise EdgedError(f"there is no store in {folder}: name the camera's --config or --state")
-    with Store(folder) as store:
-        yield store, resolver.resolve(stored_overrides(store))
+    try:
+        with Store(folder) as store:
+            yield store, resolver.resolve(stored_overrides(store))
+    except sqlite3.Error as error:
+        raise EdgedError(f"the store {folder / FILE} cannot be used: {error}") from None
 
 
 def print_json(value: Any) -> None:

@@ -44,7 +44,8 @@ def dotted(key: Key) -> str:
 
 def _scalar(node: yaml.ScalarNode) -> Any:
     """Text, so that `no` and `01` stay as typed; a number only where that loses nothing."""
-    text: str = node.value
+    # JSON writes an emoji as two escapes, which PyYAML does not join.
+    text: str = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
     if node.tag == STANDARD + "null":
         return None
     if node.style is None and re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?", text):
@@ -89,7 +90,10 @@ class _Reader:
         if not node.tag.startswith(STANDARD):
             raise ConfigError(f"{place}: {dotted(key)}: put quotes around a value that starts `!`")
         if isinstance(node, yaml.ScalarNode):
-            return _scalar(node)
+            try:
+                return _scalar(node)
+            except UnicodeError:
+                raise ConfigError(f"{place}: {dotted(key)}: a \\u escape is no character") from None
         if isinstance(node, yaml.SequenceNode):
             return [self._value(item, (*key, index)) for index, item in enumerate(node.value)]
         return self._mapping(node, key)

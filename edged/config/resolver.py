@@ -93,10 +93,15 @@ class Resolver:
     def _assign(self, layer: Layer, key: Key, value: Any, origin: str) -> None:
         section: Any = layer.values
         for depth, part in enumerate(key[:-1], 1):
-            if not isinstance(section.get(part), dict):
+            if section.get(part) is None:
                 section[part] = {}
                 layer.origins[key[:depth]] = origin
             section = section[part]
+            if not isinstance(section, dict):
+                raise ConfigError(
+                    f"{layer.origin(key[:depth])}: {dotted(key[:depth])}: expected `key: value` "
+                    f"pairs, so that {dotted(key)} can be set"
+                )
         for kind in SWAPPABLE:
             if key == (kind, "use"):
                 self._drop_foreign_settings(layer, kind, value, origin)

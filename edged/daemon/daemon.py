@@ -100,6 +100,11 @@ class Daemon:
     def config(self) -> Config:
         return self.loop.pipeline.kit.config
 
+    def pass_on(self, store: Store) -> None:
+        """Give a new store the ids and `seq` that the damaged one may not have taken."""
+        store.notes.set("last_track", self.loop.pipeline.roster.next_id - 1)
+        store.notes.set("seqs", self.recorder.stamper.seqs)
+
     def listen(self, name: str, listener: Callable[[Message], None]) -> None:
         """Have every message heard on a thread of its own. Call this before `run`."""
 

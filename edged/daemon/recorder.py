@@ -38,7 +38,7 @@ class Recorder:
         self.observed = Observed()
         self.worker = Worker("recorder", self._record, BACKLOG, on_error)
         self._store, self._link, self._on_error = store, link, on_error
-        self._stamper = Stamper(camera, store.notes.get("seqs"))
+        self.stamper = Stamper(camera, store.notes.get("seqs"))
         self._snapshot_topic = topic_of(camera, "snapshot")
         self._last_id = self._cleared = 0
         self._recover()
@@ -96,7 +96,7 @@ class Recorder:
                 listener(message)
 
     def _address(self, event: Event, epoch: float, delayed: bool) -> tuple[Message, Letter]:
-        message = self._stamper.stamp(event, time.time() if event.at is None else epoch + event.at)
+        message = self.stamper.stamp(event, time.time() if event.at is None else epoch + event.at)
         self._last_id += message.durable
         payload = json.dumps(message.payload, ensure_ascii=False).encode(errors="replace")
         id = self._last_id if message.durable else None
@@ -116,7 +116,7 @@ class Recorder:
                     rows = [(it.id, it.topic, it.payload.decode()) for it in letters]
                     store.db.run_each("INSERT INTO outbox VALUES (?, ?, ?)", rows)
                     store.db.run("DELETE FROM outbox WHERE id <= ?", [settled])
-                store.notes.set("seqs", self._stamper.seqs)
+                store.notes.set("seqs", self.stamper.seqs)
                 store.counts.observe(observed)
         except (OSError, sqlite3.Error) as error:
             if is_damage(error):

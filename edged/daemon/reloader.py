@@ -138,14 +138,15 @@ class Reloader:
             self._replace_followers(config)
         store_overrides(self._store, resolved.overrides)
         self._swap(kit, old)
+        # At once: if a step below failed, the next model would bring the old settings back.
+        if resolved is not self.resolved:
+            self.resolved, self._refusal = resolved, None
         if moved or config.camera.max_fps != old.config.camera.max_fps:
             self._replace_feed(config)
         if config.masks != old.config.masks:
             self._recorder.worker.flush()
             if blank_stored_crops(self._store, config.masks):
                 self._recorder.show(None)
-        if resolved is not self.resolved:
-            self.resolved, self._refusal = resolved, None
         changed = [key for key, value in config if value != getattr(old.config, key)]
         if changed:
             log.info(

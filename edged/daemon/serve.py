@@ -34,10 +34,13 @@ def serve(resolver: Resolver, prepare: Callable[[Daemon], None]) -> None:
     try_source(config.source, connect=False)
     folder = resolver.state_folder(config)
     problems: dict[str, str] = {}
+    daemon: Daemon | None = None
     with owning(folder):
         while True:
             try:
                 with Store(folder) as store:
+                    if daemon:
+                        daemon.pass_on(store)
                     daemon = Daemon(resolver, store)
                     daemon.problems |= problems
                     prepare(daemon)

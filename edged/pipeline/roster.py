@@ -32,7 +32,7 @@ class Roster:
         """Tracks that ended as junk."""
         self.model: Model | None = None
         self.out = Step()
-        self._next_id = next_id
+        self.next_id = next_id
         self._looks: deque[Look] = deque(maxlen=KEPT_LOOKS)
         self._touched: dict[OpenTrack, bool] = {}
         """Tracks with news, and whether each must be stored."""
@@ -53,8 +53,8 @@ class Roster:
 
     def see(self, key: Hashable, seen: Sighting, frame: Frame) -> None:
         if (track := self.tracks.get(key)) is None:
-            track = self.tracks[key] = OpenTrack(self._next_id, seen, frame.size)
-            self._next_id += 1
+            track = self.tracks[key] = OpenTrack(self.next_id, seen, frame.size)
+            self.next_id += 1
             self.touch(track, store=True)
             if self.model and JUNK in self.model.classes:
                 self._waiting[track] = frame.time + JUNK_WAIT

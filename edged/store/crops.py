@@ -17,6 +17,8 @@ from edged.store.database import Database
 
 MAX_PATCHES = 300
 """Patches of the empty scene. The oldest go, so that they follow the seasons."""
+BATCH = 200
+"""Crops that are repainted in one transaction. Each transaction waits for the disk."""
 AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -100,13 +102,14 @@ class Crops:
     def repaint(self, within: Box, paint: Callable[[Image, Box], Image]) -> None:
         """Repaint this camera's own crops that touch a region, and drop their features."""
         touching = self._db.run(
-            "SELECT crops.id, time, x, y, w, h FROM crops LEFT JOIN tracks ON tracks.id = track "
+            "SELECT crops.id, x, y, w, h FROM crops LEFT JOIN tracks ON tracks.id = track "
             "WHERE origin IS NULL AND x < ? AND x + w > ? AND y < ? AND y + h > ?",
             [within.x + within.w, within.x, within.y + within.h, within.y],
         ).fetchall()
-        for row in touching:
+        for start in range(0, len(touching), BATCH):
+            places = {crop: Box(*place) for crop, *place in touching[start : start + BATCH]}
+            pictures = self.pictures(list(places))
+            rows = [(to_jpeg(paint(pictures[crop], places[crop])), crop) for crop in pictures]
             with self._db.transaction():
-                for crop, pixels in self.pictures([row["id"]]).items():
-                    jpeg = to_jpeg(paint(pixels, Box(*row[2:])))
-                    self._db.run("UPDATE crops SET jpeg = ? WHERE id = ?", [jpeg, crop])
-                    self._db.run("DELETE FROM features WHERE crop = ?", [crop])
+                self._db.run_each("UPDATE crops SET jpeg = ? WHERE id = ?", rows)
+                self._db.run(f"DELETE FROM features WHERE crop {AMONG}", [json.dumps([*places])])

@@ -78,3 +78,15 @@ def test_a_pipe_is_refused_since_its_second_reading_would_be_empty(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(ConfigError, match="cannot be a pipe"):
         Resolver(tmp_path / "pipe").resolve()
+
+
+def test_the_command_line_does_not_cover_up_a_section_that_is_none(file):
+    file.write_text("camera: drive")
+    with pytest.raises(ConfigError, match="line 1: camera: expected"):
+        Resolver(file, [read_assignment("camera.max_fps=7")]).resolve()
+
+
+def test_escapes_as_json_writes_them_are_joined_and_half_a_one_is_refused():
+    assert read_assignment(r'a="\ud83e\udd8a"')[1] == "\N{FOX FACE}"
+    with pytest.raises(ConfigError, match="no character"):
+        read_assignment(r'a="\ud83e"')

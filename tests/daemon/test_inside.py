@@ -3,6 +3,7 @@
 import json
 import subprocess
 import threading
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -127,3 +128,34 @@ def test_a_model_that_is_too_large_for_the_broker_is_refused(mosquitto):
     with pytest.raises(EdgedError, match="allow 20000 bytes"):
         fleet.share_model(settings, "camera", bytes(20_000))
     assert fleet.shared_model(settings, "camera") == b"small"
+
+
+def test_a_privacy_mask_stays_even_if_the_stored_crops_cannot_be_blanked(tmp_path, monkeypatch):
+    with Inside(tmp_path) as daemon:
+        monkeypatch.setattr(daemon.store.crops, "repaint", Mock(side_effect=OSError("disk full")))
+        daemon.save(masks={"window": puppets.LEFT | {"privacy": True}})
+        with pytest.raises(EdgedError, match="disk full"):
+            execute(daemon, "reload", {})
+        daemon.reloader.refresh()
+        assert daemon.loop.pipeline.masks.private
+
+
+def test_tracks_are_published_while_a_follower_keeps_raising(tmp_path):
+    daemon = Inside(tmp_path)
+    daemon.services.clear()  # So that nothing sets it aside, as when the default one fails.
+    daemon.loop.pipeline.targets.add("van", Mock(update=Mock(side_effect=KeyError), save=dict))
+    daemon.thread.start()
+    try:
+        until(lambda: any(it.get("type") == "new" for it in daemon.heard), seconds=20)
+    finally:
+        daemon.__exit__()
+
+
+def test_ids_and_seq_go_on_in_a_new_store_whatever_the_old_one_held(tmp_path):
+    with Inside(tmp_path) as daemon:
+        pass
+    ends = [it for it in daemon.heard if it.get("type") == "end"]
+    with Store(tmp_path / "new") as store:
+        daemon.pass_on(store)
+        assert store.tracks.next_id() == max(it["id"] for it in ends) + 1
+        assert store.notes.get("seqs")["tracks"] == ends[-1]["seq"]
