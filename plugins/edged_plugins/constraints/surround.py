@@ -12,8 +12,9 @@ SETTLED = -1.0
 
 class Surround(Constraint):
     def correct(self, examples: Examples, scores: Scores, labels: Labels) -> Labels:
-        on_path = examples.tracks >= 0
-        alarms = ~on_path[:, None] & (scores > SETTLED) & (labels == 0)
+        placed = np.isfinite(examples.boxes).all(axis=1)
+        on_path, off_path = placed & (examples.tracks >= 0), placed & (examples.tracks < 0)
+        alarms = off_path[:, None] & (scores > SETTLED) & (labels == 0)
         rows = np.flatnonzero(alarms.any(axis=1))
         if rows.size:
             at_once = examples.times[rows, None] == examples.times[on_path]

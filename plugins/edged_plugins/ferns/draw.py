@@ -9,6 +9,10 @@ from numpy.random import RandomState
 from edged_plugins.ferns.cells import BLUE, EDGES, LUMA, PLANES, RED
 from edged_plugins.ferns.kernels import ACROSS, DOWN, LEVEL, MEAN, SIDES, Tests, map_index
 
+DEPTH = 6
+LEAVES = 2**DEPTH
+"""Of a fern of three patterns. Deeper ferns tell more apart, and need more examples."""
+
 SHAPE = PLANES
 """One more plane, whose one value tells the shape of the box."""
 

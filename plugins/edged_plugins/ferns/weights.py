@@ -6,21 +6,23 @@ from numpy.typing import NDArray
 from edged import Arrays
 from edged_plugins.ferns.kernels import Bytes, Floats, descend
 
-PASSES = 8
+PASSES = 4
 """Over the examples. The weights have settled by then."""
-SLACK = 0.002
-"""For each example on the same side, so that a rare class weighs as much as a common one."""
 LARGEST = 1e6
 """No stored value is near this, and sums of such values stay finite."""
 
 
-def trained(found: Bytes, positive: NDArray[np.bool_], leaves: int) -> Floats:
-    """Weights, (ferns, leaves), under which positive rows total 1 or more and others 0 or less."""
+def trained(found: Bytes, positive: NDArray[np.bool_], leaves: int, slack: float) -> Floats:
+    """Weights, (ferns, leaves), under which positive rows total 1 or more and others 0 or less.
+
+    More `slack` lets them fall further short. It grows with the rows on the same side, so that a
+    rare class is not drowned out.
+    """
     weights = np.zeros((found.shape[1], leaves), np.float32)
     alike = np.where(positive, positive.sum(), (~positive).sum())
-    slack = (SLACK * np.sqrt(alike)).astype(np.float32)
-    order = np.random.RandomState(0).permutation(PASSES * len(found)) // PASSES
-    descend(found, positive.astype(np.float32), slack, order, weights)
+    slacks = (slack * np.sqrt(alike)).astype(np.float32)
+    order = np.random.default_rng(0).permutation(PASSES * len(found)) // PASSES
+    descend(found, positive.astype(np.float32), slacks, order, weights)
     return weights
 
 

@@ -11,5 +11,5 @@ def _build(settings: Settings, context: Context) -> Classifier:
 
 @hookimpl
 def edged_factories() -> list[Factory[Settings]]:
-    summary = "Random ferns of shading, edges and colour: needs no pretrained model"
+    summary = "Random ferns of colour, edges and shape: needs no pretrained model"
     return [Factory("classifier", "fern", summary, Settings, _build, rank=10)]

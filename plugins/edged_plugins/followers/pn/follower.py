@@ -29,6 +29,8 @@ BETTER = 0.3
 """Log-odds by which it must beat the path that it would replace."""
 SURE = 0.55
 """Log-odds at which a path is never replaced, and a window needs no support from the tracker."""
+REPORTED = -0.65
+"""Log-odds below which a path is followed in silence. Since it has led here, they are even."""
 NEARBY = 0.5
 """Log-odds added to a window at the place, size and time of the last validation."""
 NEARBY_SECONDS, NEARBY_SIDES, NEARBY_SIZE = 1.5, 1.5, 0.3
@@ -83,8 +85,9 @@ class PnFollower(Follower):
         if path.validated:
             self._place = _fraction(path.match.box, view)
             self._validated = view.time
-        # The path has not been given up, so the odds are counted from the implausible.
-        return Detection(path.match.box, "target", 1 / (1 + math.exp(PLAUSIBLE - path.odds)))
+        if path.odds < REPORTED:
+            return None
+        return Detection(path.match.box, "target", 1 / (1 + math.exp(REPORTED - path.odds)))
 
     def save(self) -> Arrays:
         place = np.array(self._place, np.float32)
