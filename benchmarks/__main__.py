@@ -15,6 +15,8 @@ SUITES = [
     "tracks",
     "classes",
     "target",
+    "target_analysis",
+    "learned",
     "sources",
     "ksp",
     "parts",
