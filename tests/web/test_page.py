@@ -80,12 +80,12 @@ def test_a_new_user_teaches_a_class_on_a_phone(visit, tmp_path):
     street = Street((320, 180), actors=actors)
     clip = write_clip(tmp_path / "street.mp4", (street.frame(it / 10) for it in range(900)), 10)
 
-    def van_in_view(known=()):
+    def van_in_view():
         for track in site.get("live")["tracks"]:
             x, y, w, h = track["box"]
             if abs(y + h - FAR_LANE) < 0.04 and 0.05 < x < 0.4 and w > 0.15:
-                return track["id"] not in known and track
-        return None
+                return track
+        return {}
 
     with Site(tmp_path / "site", clip, learning={"after_seconds": 0}) as site:
         page = visit(site.link, PHONE)
@@ -109,6 +109,8 @@ def test_a_new_user_teaches_a_class_on_a_phone(visit, tmp_path):
         expect(page.get_by_role("row").filter(has_text="post van")).to_be_visible()
 
         go(page, "Live")
+        named = {"label": "post van", "source": "learned"}
+        until(lambda: named.items() <= van_in_view().items(), "a later van with the new name")
         learned = page.locator(".track", has_text=re.compile(r"post van \d+%"))
         expect(learned.first).to_be_visible()
         while not page.get_by_role("dialog").count():
