@@ -15,6 +15,8 @@ CONFIDENT = 0.6
 """A pretrained opinion this sure is not overruled by `junk` or a class of another category."""
 SURE_OF_SPECIES = 0.8
 """Below this mean score an animal is just `animal`: the models call a fox a cat or a dog."""
+RARE = {"airplane", "boat", "train"}
+"""Labels that need the same sureness: seen from above, a car is often taken for one."""
 STUBBORNNESS = 1.3
 """How much more weight a new pretrained label needs than the one that is shown."""
 
@@ -57,7 +59,8 @@ class Naming:
         category, label = max(weights, key=lambda key: (by_category[key[0]], weights[key]))
         if by_category[category] >= ENOUGH:
             self._leader, votes = (category, label), self._votes[category, label]
-            if category == "animal" and votes.weight / votes.count < SURE_OF_SPECIES:
+            doubtful = category == "animal" or label in RARE
+            if doubtful and votes.weight / votes.count < SURE_OF_SPECIES:
                 label = category
             self.pretrained = Opinion(label, float(votes.best), category)
 

@@ -36,6 +36,11 @@ def test_an_animal_gets_its_species_only_when_very_sure(stage, score, label):
     assert shown(stage) == ("animal", label)
 
 
+def test_a_doubtful_boat_is_just_a_vehicle(stage):
+    stage.detect("boat", 0.65, "vehicle")
+    assert shown(stage) == ("vehicle", "vehicle")
+
+
 @pytest.mark.parametrize("taught", [("fox", "animal"), ("junk", "unknown")])
 def test_a_confident_person_is_neither_a_fox_nor_junk(stage, taught):
     stage.teach("fox", "junk")
