@@ -19,6 +19,8 @@ from edged_plugins.trackers.blobs import find_blobs
 
 LEAST_BLOB = 0.0008
 """As a share of the picture."""
+COAST = 3
+"""Frames for which a track is reported without a detection."""
 REGION = 300
 """Pixels in the side of the smallest region, which is the network's input."""
 
@@ -65,7 +67,7 @@ def _regions(blobs: list[Box], frame: Frame) -> list[Box]:
 
 def _link(frames: Iterable[Frame], find: Callable[[Frame, list[Box]], list[Box]]) -> list[tuple]:
     motion, rows = Mog2(Mog2Settings()), []
-    tracker = norfair.Tracker("iou", 0.7, hit_counter_max=8, initialization_delay=2)
+    tracker = norfair.Tracker("iou", 0.85, hit_counter_max=15, initialization_delay=3)
     for number, frame in enumerate(frames, 1):
         mask = motion.apply(frame).mask
         blobs = find_blobs(mask)
@@ -73,7 +75,8 @@ def _link(frames: Iterable[Frame], find: Callable[[Frame, list[Box]], list[Box]]
         large = blobs.boxes[blobs.areas >= LEAST_BLOB * mask.size].tolist()
         boxes = find(frame, [Box(*row).scaled(*scale) for row in large])
         corners = (np.array([[x, y], [x + w, y + h]]) for x, y, w, h in boxes)
-        for track in tracker.update([norfair.Detection(points) for points in corners]):
+        for track in tracker.update([norfair.Detection(points, data=number) for points in corners]):
             first, last = track.estimate
-            rows.append((number, track.id, *first, *(last - first)))
+            if number - track.last_detection.data < COAST:
+                rows.append((number, track.id, *first, *(last - first)))
     return rows

@@ -1,5 +1,6 @@
 """What users of other systems report most, staged in the street and played with no detector."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -124,3 +125,20 @@ def test_someone_who_stands_still_for_two_minutes_is_kept():
     street = Street(actors=[walker([(time, x, NEAR_PAVEMENT) for time, x in stops])])
     [path] = play(paced(street, [(0, 16), (124, 129)], otherwise=1)).paths.values()
     assert follows(path, street, 3, 129) > 0.95
+
+
+@pytest.mark.parametrize("change", CHANGES[:2], ids=lambda change: type(change).__name__)
+def test_a_parked_car_outlasts_a_change_of_light(change):
+    stops = (2, -0.2), (5, 0.4), (6, 0.45), (200, 0.45)
+    parked = car([(time, x, NEAR_LANE) for time, x in stops], "#e8e8e4")
+    street = Street(actors=[parked], effects=[replace(change, at=100)])
+    [path] = play(paced(street, [(0, 16), (99, 110), (129, 130)], otherwise=2)).paths.values()
+    assert path[-1].time > 129
+
+
+@pytest.mark.parametrize("make", [car, walker])
+def test_a_thing_that_vanishes_at_rest_leaves_no_ghost(make):
+    street = Street(actors=[make([(2, 0.2, 0.56), (6, 0.6, 0.56), (100, 0.6, 0.56)])])
+    played = play(paced(street, [(0, 8), (99, 115)], otherwise=0.5))
+    [end] = played.on("tracks", "end")
+    assert 99 < played.paths[end.id][-1].time < 110

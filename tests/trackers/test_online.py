@@ -17,6 +17,7 @@ from edged.street import (
     NEAR_PAVEMENT,
     Street,
     across,
+    busy_street,
     car,
     post_van,
     walker,
@@ -165,3 +166,9 @@ def test_a_swarm_makes_no_more_than_the_limit_of_tracks():
     for step in range(25):
         tracker.update(Frame.from_rgb(step / 10, rgb), Foreground(mask, mask), (), 0)
     assert len(tracker._roster.tracks) == MAX_TRACKS
+
+
+def test_walkers_cars_and_foxes_in_a_busy_street_have_one_id_each():
+    street = busy_street()
+    actors = {each.id for time in range(30) for each in street.truth(time - 0.5)}
+    assert len(play(street.frames(30)).paths) == len(actors)

@@ -66,7 +66,7 @@ def test_the_filter_learns_a_steady_speed_and_shrugs_off_one_wild_side():
     for step in range(1, 21):
         kalman.predict(state, 0.1, 0.05)
         sides = np.array([[30.0 + step, 44 + step + 30 * (step == 20)], [20, 40]])
-        kalman.observe_sides(state, sides, errors, 1.5)
+        kalman.observe_sides(state, sides, errors, (1.5, 1.5))
     assert state[:, 0, kalman.SPEED] == pytest.approx([10, 0], abs=0.5)
     assert kalman.box_of(state) == pytest.approx(BOX._replace(x=50), abs=0.5)
 

@@ -20,8 +20,8 @@ SURVEY = 2.0
 """Seconds between two looks at the whole scene, while it is unknown how large things are."""
 OVERDUE = 2.0
 """Seconds after which a look is no longer waited for."""
-TROUBLE = 0.9
-"""The need that a second in a crowd, or with a poor mask, builds up."""
+CROWDED, UNMASKED = 0.7, 1.2
+"""The need that a second builds up in a shared blob, and with a poor mask."""
 ROUTINE = 0.03
 """And a second with no trouble at all."""
 
@@ -74,8 +74,9 @@ def _need(track: Track, now: float) -> float:
         return 3.0
     # What the detector cannot see, it is asked about ever more rarely.
     unnamed = (track.belief < 1) * 2 * 0.5**track.looks
-    trouble = track.crowded / since * (0.5 + track.stray) + max(0, 0.7 - track.moving)
-    return min(2.0, since * (unnamed + (TROUBLE * trouble + ROUTINE) / (1 + track.misses)))
+    trouble = CROWDED * track.crowded / since * (0.5 + track.stray)
+    trouble += UNMASKED * max(0, 0.7 - track.moving)
+    return min(2.0, since * (unnamed + (trouble + ROUTINE) / (1 + track.misses)))
 
 
 def _region(

@@ -1,6 +1,7 @@
 """Foreground without an owner becomes a candidate, and a candidate that proves itself a track."""
 
 import math
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -58,15 +59,31 @@ def sow(roster: Roster, view: View, least: float) -> None:
             roster.tracks.append(track)
 
 
-def judge(track: Track, roster: Roster, view: View, looking: bool) -> None:
-    """Confirm a candidate, let it wait, or give it to the thing that it is a part of."""
+def judge(roster: Roster, view: View, looking: bool) -> None:
+    """Confirm each candidate, let it wait, or give it to the thing that it is a part of."""
+    seen = [track for track in roster.tracks if track.seen == view.time]
+    if all(track.key for track in seen):
+        return
+    boxes = np.array([track.box for track in seen])
+    lows, highs, scales = (
+        boxes[:, :2],
+        boxes[:, :2] + boxes[:, 2:],
+        np.sqrt(boxes[:, 2] * boxes[:, 3]),
+    )
+    gaps = np.maximum(lows - highs[:, None], lows[:, None] - highs).max(axis=2)
+    nears = gaps < NEAR * np.maximum(scales, scales[:, None])
+    for track, flags in zip(seen, nears.tolist(), strict=True):
+        if not track.key and not track.dropped:
+            near = [t for t in compress(seen, flags) if t is not track and not t.dropped]
+            _judge(track, near, roster, view, looking)
+
+
+def _judge(track: Track, near: list[Track], roster: Roster, view: View, looking: bool) -> None:
     box, age = track.box, view.time - track.born
     if track.category:
         if _is_believed(track):
             roster.confirm(track, view.time)
         return
-    others = (other for other in roster.tracks if other is not track and other.seen == view.time)
-    near = [t for t in others if gap(t.box, box) < NEAR * max(t.scale, track.scale)]
     hosts = [t for t in near if not t.rest and (t.key or t.firm or t.box.area > box.area)]
     track.apart += view.seconds * (not near)
     if not track.firm and any(inside(box, host.box) > 0.7 for host in hosts):

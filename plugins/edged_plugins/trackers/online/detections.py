@@ -36,6 +36,8 @@ RESET = 0.56
 """A track that overlaps its detection less than this may be put in the detection's box outright."""
 STIRS = 0.2
 """The share of foreground that starts a track on a vehicle or an animal. Parked cars have none."""
+COLOUR = 1.0
+"""What a match loses for each unit of likeness that it lacks; twice that if the track is lost."""
 SURE = 0.65
 """A detection with this belief outweighs the tracker's own opinion."""
 
@@ -65,7 +67,11 @@ def apply(look: Look, view: View, roster: Roster) -> None:
             and not roster.full
             and _is_new(each, list(known.values()), view)
         ):
-            groups = (t for t, then in thens.items() if t in loose and inside(each.box, then) > 0.4)
+            groups = (
+                t
+                for t, then in thens.items()
+                if t in loose and (inside(each.box, then) > 0.4 or inside(then, each.box) > PART)
+            )
             owner = roster.add(each.box, view, next(groups, None))
             owner.looked, owner.looks = look.time, 1
         else:
@@ -90,6 +96,13 @@ def _match(found: list[Found], thens: dict[Track, Box], view: View) -> list[Trac
         if track.key and not track.person:  # It may be a group, or trail a shadow.
             held = [0.4 * inside(each.box, box) for each in found]
             fits[:, column] = np.maximum(fits[:, column], held)
+    for row, each in enumerate(found):
+        look = template.blank()
+        template.cut(look, tuple(each.box), view.planes, view.mask, 1.0)
+        for column in np.flatnonzero(fits[row] > MATCH).tolist():
+            if (track := tracks[column]).key and track.firm:
+                lack = max(0.0, 0.7 - template.likeness(look, track.template))
+                fits[row, column] *= 1 - COLOUR * lack * (1 + (track.seen < view.time))
     fits *= [(0.6, 0.85, 1.0)[(track.key > 0) + track.firm] for track in tracks]
     fits *= [[0.7 + 0.3 * each.belief] for each in found]
     columns = lap.lapjv(1 - fits, extend_cost=True, cost_limit=1 - MATCH)[1]

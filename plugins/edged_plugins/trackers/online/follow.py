@@ -26,8 +26,9 @@ MARGIN = 0.18
 MORPH = 0.05, 0.15, 1.0
 """How far a size drifts in a second, as a share: of a person, of another thing, and of one that
 is still taking shape."""
-SLACK = 1.3, 10.0, 100.0
-"""Errors by which a side may surprise before it is doubted, likewise."""
+SLACK = (1.3, 1.3), (1.5, 10.0), (100.0, 100.0)
+"""Errors by which a side may surprise inwards and outwards before it is doubted, likewise. Posts
+and camouflage only ever take foreground away."""
 MATCH_ERROR = 0.04
 """Of the place where a whole template matched, as a share of the size."""
 SIDE_ERROR = 0.035

@@ -88,15 +88,19 @@ def observe(
 
 
 @kernel
-def observe_sides(state: State, sides: NDArray[Any], errors: NDArray[Any], slack: float) -> None:
+def observe_sides(
+    state: State, sides: NDArray[Any], errors: NDArray[Any], slack: tuple[float, float]
+) -> None:
     """Take in the low and high side on each axis, (2, 2), where the error is finite.
 
-    A side counts for less the further it lies from where it was expected, beyond `slack` errors.
+    A side counts for less the further it lies from where it was expected, beyond `slack` errors
+    inwards and outwards.
     """
     for axis in range(2):
         centre, size = state[axis, 0, CENTRE], state[axis, 0, SIZE]
         for end in range(2):
             error = errors[axis, end]
             if np.isfinite(error):
-                surprise = (sides[axis, end] - centre - (end - 0.5) * size) / slack
+                outward = (sides[axis, end] - centre) * (2 * end - 1) - size / 2
+                surprise = outward / slack[int(outward > 0)]
                 observe(state, axis, 1.0, end - 0.5, sides[axis, end], error + surprise**2 / error)

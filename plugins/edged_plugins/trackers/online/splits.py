@@ -36,18 +36,32 @@ def split(track: Track, roster: Roster, view: View) -> None:
     single = track.person and track.box.h > 2 * track.box.w
     if track.pixels and not single and view.time - track.gathered > WHOLE:
         halves = _pieces(track, view, sizes) or _abreast(track, view, sizes) or _waist(track, view)
+    if halves and _behind_post(track, *halves):
+        halves = []
+    elif not halves:
+        track.seam = None
     track.torn = max(0, track.torn + (view.seconds if halves else -view.seconds))
     if not halves or roster.full or (track.key and track.torn < TORN):
         return
     first, second = halves
     children = [roster.add(second, view, track)] if second.area > PIECE * first.area else []
     track.recut(first, view)
-    track.torn = 0.0
+    track.torn, track.seam = 0.0, None
     for each in track, *children:
         each.person = track.category in (None, "person") and sizes.is_person(each.box)
         each.apart = math.inf
     if track.key and children:
         roster.confirm(children[0], view.time)
+
+
+def _behind_post(track: Track, first: Box, second: Box) -> bool:
+    """Whether the gap between two halves has stayed in its place while they moved on."""
+    xs = sorted((first.x, second.x, first.x + first.w, second.x + second.w))
+    ys = sorted((first.y, second.y, first.y + first.h, second.y + second.h))
+    seam = (xs[1] + xs[2]) / 2, (ys[1] + ys[2]) / 2
+    was, centre = track.seam = track.seam or (seam, track.box.centre)
+    way = np.subtract(track.box.centre, centre)
+    return bool(np.subtract(seam, was) @ way < 0.4 * (way @ way) > 1)
 
 
 def _pieces(track: Track, view: View, sizes: Sizes) -> list[Box]:

@@ -28,6 +28,8 @@ class Track:
         self.path = Path(time, box)
         self.travel = Travel()
         self.rest: Rest | None = None
+        self.nap: Rest | None = None
+        """The rest that it has just left, and may go back to."""
         self.born = self.seen = self.shown = self.time = time
         """When it began, was last found, last found in the mask, and last sought."""
         self.anchor = time, box
@@ -51,6 +53,8 @@ class Track:
         self.crowded = self.torn = self.shadowed = self.fused = 0.0
         """Seconds in a shared blob since the last look, in two pieces, and within another track,
         and in one plump blob with others."""
+        self.seam: tuple[tuple[float, float], tuple[float, float]] | None = None
+        """Where the gap between its pieces was when it opened, and where its own centre was."""
         self.apart = 0.0
         """Seconds that it stood clear of all others as a candidate."""
 
@@ -110,5 +114,5 @@ class Track:
 
     def wake(self) -> None:
         """Follow it again. It may have become background, so its look must do for a while."""
-        self.rest, self.state, self.misses = None, kalman.begin(self.box), 0
+        self.nap, self.rest, self.state, self.misses = self.rest, None, kalman.begin(self.box), 0
         self.vouched = self.woken = self.time

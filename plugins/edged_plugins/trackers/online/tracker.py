@@ -25,8 +25,10 @@ IDLE = 4.0
 """Seconds in one place after which a track ends, if it has never got anywhere."""
 SHOWN = 0.5
 """A box with less than this share of itself in the picture is not reported, unless it is large."""
-REST = 8.0
-"""Seconds in one place after which a track is no longer followed, only watched."""
+REST = 8.0, 25.0
+"""Seconds in one place after which a track is only watched; and a person, who seldom keeps still."""
+DOZE = 2.0
+"""Seconds after which one that woke and went nowhere rests again."""
 HOLD = 2.0
 """Seconds in one place after which the motion model may judge it again: it might be a ghost."""
 HIDDEN = 0.3
@@ -133,9 +135,7 @@ class OnlineTracker(Tracker):
             if not track.dropped:
                 split(track, roster, view)
                 _sample(track, roster, view)
-        for track in roster:
-            if not track.key and track.seen == now:
-                births.judge(track, roster, view, now - self._offered < DETECTOR)
+        births.judge(roster, view, now - self._offered < DETECTOR)
         join(roster, view)
         for track in roster:
             if self._is_gone(track, view):
@@ -144,6 +144,9 @@ class OnlineTracker(Tracker):
                 roster.drop(track)
             elif _may_rest(track, now):
                 track.rest = Rest(view, track.box, track.slot)
+            elif track.nap and now - track.woken > DOZE:
+                stayed = track.anchor[0] < track.woken and track.alike > 0.5 and track.moving < 0.5
+                track.rest, track.nap = track.nap.again(view) if stayed else None, None
 
     def _is_gone(self, track: Track, view: View) -> bool:
         if unseen := view.time - track.seen:
@@ -156,8 +159,12 @@ class OnlineTracker(Tracker):
 
 
 def _may_rest(track: Track, now: float) -> bool:
-    in_full = track.seen == now and track.pixels > 0 and track.sight > 0.9
-    return in_full and track.key > 0 and now - max(track.anchor[0], track.woken) > REST
+    in_full = track.key > 0 and track.seen == now and track.sight > 0.9
+    return (
+        in_full
+        and track.moving > 0.5
+        and now - max(track.anchor[0], track.woken) > REST[track.person]
+    )
 
 
 def _sample(track: Track, roster: Roster, view: View) -> None:
