@@ -26,7 +26,7 @@ IDLE = 4.0
 SHOWN = 0.5
 """A box with less than this share of itself in the picture is not reported, unless it is large."""
 REST = 8.0, 25.0
-"""Seconds in one place after which a track is only watched; and a person, who seldom keeps still."""
+"""Seconds in one place after which a track is only watched; and a person, who fidgets."""
 DOZE = 2.0
 """Seconds after which one that woke and went nowhere rests again."""
 HOLD = 2.0
