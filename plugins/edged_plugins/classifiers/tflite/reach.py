@@ -21,7 +21,7 @@ NEIGHBOURS = 0.8
 """Times the root of the number of tracks: those that tell the spacing around one."""
 USUAL = 0.8
 """The spacing among real tracks. It counts as much as that which is measured."""
-RATIO = 1.23
+RATIO = 1.25
 """Spacings that a class reaches. More names more of its tracks, and more strangers."""
 LINKS, MEMBERS_A_LINK = 3, 5
 """A track is measured against so many of a class's, so that one stray opens no way across a gap.
