@@ -66,38 +66,25 @@ class Clip:
 
 
 class Watched(Constraint):
-    """Stands for both real constraints, and measures them."""
+    """Stands for the constraints with these names, and measures them."""
 
-    def __init__(self, clip):
-        context = installed().context(None)
-        self._real = [context.constraint(name) for name in ("trajectory", "surround")]
+    def __init__(self, clip, *names):
+        self._real = [installed().context(None).constraint(name) for name in names]
         self._clip, self.quality, self.last = clip, Quality(), 0.0
 
     def correct(self, examples, scores, labels):
-        added = sum(real.correct(examples, scores, labels) for real in self._real)
+        added = sum((real.correct(examples, scores, labels) for real in self._real), 0 * labels)
         self.quality += constraint_quality(scores, added, self._clip.labels(examples))
         self.last = examples.times[0]
         return added
-
-
-class Unheeded(Watched):
-    """Counts the detector's errors where no path was validated, and so nothing was corrected."""
-
-    def __init__(self, clip):
-        super().__init__(clip)
-        self._real = [Silent()]
-
-
-class Silent(Constraint):
-    def correct(self, examples, scores, labels):
-        return np.zeros_like(labels)
 
 
 class Audited(PnFollower):
     """Whenever a lesson is missed, the errors that it would have seen are counted all the same."""
 
     def __init__(self, clip):
-        self._clip, self.watched, self.unheeded = clip, Watched(clip), Unheeded(clip)
+        self._clip = clip
+        self.watched, self.unheeded = Watched(clip, "trajectory", "surround"), Watched(clip)
         super().__init__({"both": self.watched})
 
     def update(self, frame, candidates=None):
@@ -181,7 +168,7 @@ def plot(rows, erring, kinds, frames):
     for error, scores in erring.items():
         errors.plot(frames, scores[:, 2], color=(error, 0.3, 1 - error), label=f"{error:.1f}")
     errors.set(title="F by error of the constraints", xlabel="frames learned", ylim=(0, 1.03))
-    errors.legend(ncols=3, fontsize="x-small")
+    errors.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
     for column, (axes, title) in enumerate(zip(both, ("Precision", "Recall"), strict=True)):
         for kind, scores in kinds.items():
             axes.plot(frames, scores[:, column], label=kind)
