@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast, get_args
 
 from edged.learning.recogniser import Recogniser, Verdict
 from edged.learning.stored import choose_tracks, read_examples
@@ -61,6 +61,8 @@ def retrain(
 
 
 def _category(label: str, tracks: Sequence[LearningTrack]) -> Category:
+    if label.casefold() in get_args(Category):
+        return cast(Category, label.casefold())
     support: dict[Category, float] = defaultdict(float, {"unknown": CONVINCING * len(tracks)})
     for track in tracks:
         if track.pretrained and track.pretrained.category != "unknown" and label != JUNK:
