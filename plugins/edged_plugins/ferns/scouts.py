@@ -22,8 +22,10 @@ TESTS = draw([[edging] * 3, [edging, shading, shading]], 144, WINDOW)
 """None looks at colour, which would tie an object to the ground that it was seen on."""
 SLACK = 0.1
 """Much, since some of a track's crops show a post before it, or nothing."""
-GOOD, BAD = 4, 10
+GOOD, BAD = 4, 13
 """Windows that are made from each crop."""
+PAIRS = 3
+"""The last of them hold the object twice, as one box around two neighbours would."""
 FAINTEST = 0.3
 """The least contrast that they are given, since the object may come before darker ground."""
 MOST = 600
@@ -37,6 +39,7 @@ _SPREAD = np.array(
     + [[[0.8, 1.15], [0.25, 0.6], [0, 0.08]]] * 2
     + [[[0.85, 1.15], [0, 0.1], [0.12, 0.4]]] * 2
     + [[[1.2, 1.6], [0, 0.1], [0, 0.18]]] * 2
+    + [[[1.1, 1.4], [0.15, 0.35], [0.04, 0.16]]] * PAIRS
 )
 
 
@@ -50,16 +53,27 @@ def placements(crop: Image) -> Image:
     drawn[:, 1:] *= random.choice([-1, 1], (len(drawn), 2))
     windows = np.empty((len(drawn), 2 * SIDE, 2 * SIDE, 3), np.uint8)
     for index, (size, across, down) in enumerate(drawn):
-        mirror = size * (-1) ** index
-        warp = np.array([[mirror, 0, 1 + 2 * across - mirror], [0, size, 1 + 2 * down - size]])
-        warp[:, 2] *= SIDE - 0.5
-        border = cv2.BORDER_REPLICATE if index < GOOD else cv2.BORDER_CONSTANT
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        cv2.warpAffine(square, warp, square.shape[:2], windows[index], flags, border, ground)
+        mirror, around = size * (-1) ** index, None if index < GOOD else ground
+        windows[index] = _window(square, (mirror, size), (across, down), around)
+        if index >= len(drawn) - PAIRS:
+            twin = _window(square, (-mirror, size), (-across, -down), around)
+            first, second = (np.abs(each[..., 0] - ground[0]) for each in (windows[index], twin))
+            np.copyto(windows[index], twin, where=(second > first)[..., None])
     halved = cv2.resize(windows.reshape(-1, 2 * SIDE, 3), (SIDE, len(drawn) * SIDE))
     placed = halved.reshape(-1, SIDE, SIDE, 3)
     placed[..., 0] = placed[..., 0] * random.uniform(FAINTEST, 1, (len(drawn), 1, 1))
     return placed
+
+
+def _window(
+    square: Image, size: tuple[float, float], off: tuple[float, float], ground: list[float] | None
+) -> Image:
+    """A window of this size and this far off centre, in squares. Without `ground`, the square's
+    border repeats."""
+    warp = np.column_stack([np.diag(size), (SIDE - 0.5) * (1 + 2 * np.array(off) - size)])
+    border = cv2.BORDER_CONSTANT if ground else cv2.BORDER_REPLICATE
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(square, warp, (2 * SIDE, 2 * SIDE), None, flags, border, ground or 0)
 
 
 def scout_leaves(crop: Image) -> Bytes:

@@ -27,15 +27,18 @@ DOUBT = 0.05
 """Half the lead over the next class that a track needs to be named."""
 REACH = 0.92
 """A class reaches down to this share of the total of its own held-out tracks."""
-BARS = 0.3, 0.45, 0.75
+BARS = 0.3, 0.52, 0.75
 """The least total that it may so ask for, the one with nothing to hold out, and the most."""
+ALONE = 0.58
+"""The least that the only class asks for: no rival has shown it what all objects share."""
 FOLDS = 3
 """Parts of a class's tracks, each of which is held out in turn."""
 
 
 class FernClassifier(Classifier):
-    cache_key: str | None = "fern-1"
+    cache_key: str | None = "fern-2"
     rounds = 3
+    wary = True
 
     def __init__(self) -> None:
         self._tables = np.zeros((0, 2, FERNS, LEAVES), np.float32)
@@ -60,7 +63,8 @@ class FernClassifier(Classifier):
             sure = _table(rows["views"], said * known)
             guessed = _table(rows["views"], said) if said[~known].any() else sure
             tables.append([sure + GUESSES * (guessed - sure), sure])
-            bars.append(_bar(rows["views"], said * known, examples.tracks))
+            least = ALONE * (labels.shape[1] == 1)
+            bars.append(max(_bar(rows["views"], said * known, examples.tracks), least))
             scouting.append(scouts.scout(rows["scout"], said > 0, empty & (said < 0)))
             aspects.append(aspect(rows["shape"][said > 0]))
         self._tables, self._bars, self.scouts, self.aspects = (
