@@ -1,7 +1,9 @@
 """A day of the simulated street through the whole daemon, as fast as it goes."""
 
+import gc
 import itertools
 import os
+import sys
 import tempfile
 import threading
 import time
@@ -13,7 +15,6 @@ import psutil
 from edged.commands.dispatch import execute
 from edged.config.resolver import Resolver
 from edged.daemon.daemon import Daemon
-from edged.store.pruning import prune
 from edged.store.store import Store
 from edged.street import busy_street
 from tests.brokers import Broker, until
@@ -54,7 +55,7 @@ def reading(daemon, hour, done):
     process = psutil.Process()
     until(lambda: not daemon.trainer.busy)
     # The daemon prunes every five minutes of real time, which here are hours.
-    prune(daemon.store, 14, BUDGET_MB)
+    daemon.prune()
     return {
         "hour": hour,
         "tracks so far": daemon.store.tracks.next_id() - 1,
@@ -76,6 +77,7 @@ def drive(daemon, feed, rows):
             until(lambda when=when: feed.time >= when, seconds=3600)
             if what == "reading":
                 rows.append(reading(daemon, round(when / 3600), done))
+                print(rows[-1], file=sys.stderr)
                 continue
             if what == "swaps":
                 execute(daemon, "use", dict(zip(("kind", "name"), next(rota), strict=True)))
@@ -107,5 +109,6 @@ def run(data, models):
             daemon, rows = Daemon(resolver, store), []
             daemon.loop.feed = feed = HurriedFeed()
             threading.Thread(target=drive, args=(daemon, feed, rows)).start()
+            gc.freeze()
             daemon.run()
     yield f"Soak: {SIZE[0]}x{SIZE[1]} at {FPS} fps", rows

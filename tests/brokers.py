@@ -47,7 +47,7 @@ class Broker:
         if not MOSQUITTO:
             self._stack.enter_context(embedded_broker(self.port))
             return
-        base = [f"listener {self.port} {HOST}", "max_queued_messages 0"]
+        base = [f"listener {self.port} {HOST}", "max_queued_messages 0", "set_tcp_nodelay true"]
         base += ["user root"] if os.geteuid() == 0 else []
         config = self.folder / "mosquitto.conf"
         config.write_text("\n".join([*base, *(lines or ["allow_anonymous true"]), ""]))

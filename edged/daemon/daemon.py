@@ -14,6 +14,7 @@ from edged.daemon.fallback import Fallback
 from edged.daemon.health import HealthReporter
 from edged.daemon.looker import Looker
 from edged.daemon.loop import FrameLoop
+from edged.daemon.memory import release_memory
 from edged.daemon.notify import notify
 from edged.daemon.recorder import Recorder
 from edged.daemon.reloader import Reloader, new_feed
@@ -81,7 +82,7 @@ class Daemon:
             self.trainer,
             Ticker("health", self.health.poll, TICK, self.on_error),
             Ticker("chores", self._chores, TICK, self.on_error),
-            Ticker("pruner", self._prune, PRUNE_SECONDS, self.on_error),
+            Ticker("pruner", self.prune, PRUNE_SECONDS, self.on_error),
             Ticker("verifier", partial(verify, store), VERIFY_SECONDS, self.on_error),
         ]
         """They start last and stop first. Add to them before `run`."""
@@ -134,11 +135,12 @@ class Daemon:
         self.trainer.poll()
         self._recounter.poll()
 
-    def _prune(self) -> None:
+    def prune(self) -> None:
         with self.reloader.lock:
             if blank_stored_crops(self.store, self.config.masks):
                 self.recorder.show(None)
         prune(self.store, self.config.store.keep_days, self.config.store.budget_mb)
+        release_memory()
 
     def run(self) -> None:
         """Until the source ends or `loop.stopping` is set."""
