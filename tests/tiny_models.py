@@ -64,8 +64,11 @@ class Graph:
         return path
 
 
-def embedding_model(path, dtype="uint8", side=16, cells=4, channels=3):
-    """Its one output, [1, cells * cells * channels], is each cell's mean colour from -1 to 1."""
+def embedding_model(path, dtype="uint8", side=16, cells=4, channels=3, signed=True):
+    """Its one output, [1, cells * cells * channels], is each cell's mean colour from -1 to 1.
+
+    Unless `signed`, an integer model's lowest value is 0, as after the last layer of a real one.
+    """
     graph = Graph()
     picture = graph.tensor([1, side, side, channels], dtype, "picture")
     pool = schema.Pool2DOptionsT()
@@ -74,6 +77,8 @@ def embedding_model(path, dtype="uint8", side=16, cells=4, channels=3):
     means = graph.tensor([1, cells, cells, channels], dtype, "means")
     graph.operator(OPERATORS.AVERAGE_POOL_2D, [picture], means, pool)
     embedding = graph.reshaped(means, [1, cells * cells * channels], dtype, "embedding")
+    for index in () if signed else (picture, means, embedding):
+        graph.graph.tensors[index].quantization.zeroPoint = [np.iinfo(dtype).min]
     return graph.write(path, [picture], [embedding])
 
 

@@ -54,7 +54,10 @@ def teach(
     if guessed is plain:
         trainer = replace(trainer, guessing=False)
     results = held_out(trainer, examples, labels, truth, progress)
-    kept = results is None or results[1].accuracy() >= results[0].accuracy() - 1e-9
+    if results:
+        kept = results[1].accuracy() >= results[0].accuracy() - 1e-9
+    else:  # a wrong guess can only harm the choice between classes if there are several
+        kept = classifier.wary or len(classes) == 1 or guessed is plain
 
     rows, marked = np.nonzero((guessed.labels > labels) & (guessed.labels > 0))
     added = {

@@ -86,6 +86,9 @@ class Classifier(Learner, Saved, Part, Protocol):
     """Set it to have features stored with their crops, and change it when they change."""
     rounds: int = 2
     """Of the P-N loop, at most. Each costs a `fit`, and again for each check on held-out labels."""
+    wary: bool = False
+    """Set it if `fit` trusts `Examples.given` above guesses. It then keeps the guesses even when
+    there are too few labels to check them."""
 
     @abstractmethod
     def describe(self, crops: Sequence[Image]) -> NDArray[Any]:

@@ -25,6 +25,7 @@ def _bytes(vectors: Floats) -> NDArray[np.int8]:
 class TfliteClassifier(Classifier):
     rounds = 8
     """A class may double in each, and a round takes milliseconds."""
+    wary = True
 
     _space: Space
     _head: Head
