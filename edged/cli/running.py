@@ -32,7 +32,7 @@ def run(resolver: "Resolver") -> None:
         if not daemon.link:
             daemon.listen("stdout", lambda message: click.echo(message.line().encode()))
 
-    serve(resolver, prepare)
+    serve(resolver, prepare, alone=True)
 
 
 @click.command()

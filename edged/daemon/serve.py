@@ -4,9 +4,11 @@ import gc
 import signal
 import sqlite3
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from edged.config.resolver import Resolver
 from edged.daemon.daemon import Daemon
+from edged.daemon.memory import restarting_if_compiled
 from edged.daemon.notify import notify
 from edged.daemon.reloader import try_source
 from edged.store.opening import is_damage, owning, set_aside
@@ -27,8 +29,11 @@ def _run(daemon: Daemon) -> None:
     daemon.run()
 
 
-def serve(resolver: Resolver, prepare: Callable[[Daemon], None]) -> None:
-    """Run until told to stop. `prepare` may add listeners and services."""
+def serve(resolver: Resolver, prepare: Callable[[Daemon], None], alone: bool = False) -> None:
+    """Run until told to stop. `prepare` may add listeners and services.
+
+    If the daemon is `alone` in this process, it may start the process anew before it goes online.
+    """
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     config = resolver.resolve().config
     try_source(config.source, connect=False)
@@ -41,7 +46,8 @@ def serve(resolver: Resolver, prepare: Callable[[Daemon], None]) -> None:
                 with Store(folder) as store:
                     if daemon:
                         daemon.pass_on(store)
-                    daemon = Daemon(resolver, store)
+                    with restarting_if_compiled() if alone and not problems else nullcontext():
+                        daemon = Daemon(resolver, store)
                     daemon.problems |= problems
                     prepare(daemon)
                     return _run(daemon)

@@ -7,7 +7,7 @@ import pytest
 
 from edged.pictures import from_jpeg
 from tests.brokers import until
-from tests.running import EDGED, EMPTY_STREET, STREET, edged, json_lines
+from tests.running import EDGED, EMPTY_STREET, STREET, edged, json_lines, outside_plugin
 
 
 def test_a_source_that_ends_gives_its_tracks_and_ends_the_daemon(broker, daemon):
@@ -114,3 +114,25 @@ def test_an_idle_scene_writes_nothing_and_logs_nothing(broker, daemon):
     heard.clear()
     heard.wait("health", where=lambda health: health["uptime"] > 12)
     assert traces() == before
+
+
+def test_after_compiling_it_starts_anew_once_and_goes_online(broker, daemon, tmp_path):
+    source = """
+        import numba
+        import edged
+
+        class Compiling(edged.Tracker):
+            def warm(self):
+                print("compiled", numba.njit(lambda: 1)(), flush=True)
+
+            def update(self, *_):
+                return edged.Tracking()
+
+        @edged.hookimpl
+        def edged_factories():
+            return [edged.Factory("tracker", "cold", "", edged.Settings, lambda *_: Compiling())]
+    """
+    heard, env = broker.subscribe(), outside_plugin(tmp_path / "site", source)
+    running = daemon(broker, EMPTY_STREET, env=env, tracker={"use": "cold"})
+    heard.online()
+    assert running.stdout == "compiled 1\n" * 2
