@@ -17,7 +17,7 @@ SUBPIXEL_BITS = 4
 
 
 @functools.lru_cache(maxsize=256)
-def ycbcr(colour: str) -> tuple[int, int, int]:
+def ycbcr(colour: str) -> tuple[float, float, float]:
     """A colour written as `#rrggbb`, in the picture's channels."""
     rgb = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8).reshape(1, 1, 3)
     y, cr, cb = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb).ravel().tolist()
