@@ -24,7 +24,8 @@ from edged.street import (
 )
 from edged_plugins.motion.bayes import BayesSettings
 from edged_plugins.motion.bayes.model import Bayes
-from edged_plugins.trackers.online import OnlineSettings
+from edged_plugins.trackers import blobs
+from edged_plugins.trackers.online import OnlineSettings, flow, follow, kalman, outline, template
 from edged_plugins.trackers.online.roster import MAX_TRACKS
 from edged_plugins.trackers.online.tracker import OnlineTracker
 from tests.play import play
@@ -172,3 +173,13 @@ def test_walkers_cars_and_foxes_in_a_busy_street_have_one_id_each():
     street = busy_street()
     actors = {each.id for time in range(30) for each in street.truth(time - 0.5)}
     assert len(play(street.frames(30)).paths) == len(actors)
+
+
+def test_warming_compiles_every_kernel_for_all_that_it_will_be_given():
+    OnlineTracker(OnlineSettings()).warm()
+    modules = blobs, flow, follow, kalman, outline, template
+    kernels = [each for m in modules for each in vars(m).values() if hasattr(each, "signatures")]
+    before = [len(kernel.signatures) for kernel in kernels]
+    street = busy_street(crowd=8)
+    watch(street, street.frames(6))
+    assert [len(kernel.signatures) for kernel in kernels] == before

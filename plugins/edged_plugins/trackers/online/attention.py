@@ -8,7 +8,7 @@ from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View
 
-ZOOM = 3.0
+ZOOM = 2.8
 """The side of a region, in lengths of the thing that it is for. Detectors miss small things."""
 SMALLEST = 0.2
 """A thing shorter than this share of the region's side is too small to count as looked at."""

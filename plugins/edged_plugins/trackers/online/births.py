@@ -84,7 +84,7 @@ def _judge(track: Track, near: list[Track], roster: Roster, view: View, looking:
         if _is_believed(track):
             roster.confirm(track, view.time)
         return
-    hosts = [t for t in near if not t.rest and (t.key or t.firm or t.box.area > box.area)]
+    hosts = [other for other in near if _may_host(other, track)]
     track.apart += view.seconds * (not near)
     if not track.firm and any(inside(box, host.box) > 0.7 for host in hosts):
         roster.drop(track)
@@ -97,14 +97,23 @@ def _judge(track: Track, near: list[Track], roster: Roster, view: View, looking:
         or _gather(track, roster, view)
     ):
         return
-    if not roster.sizes.is_person(box):
-        if host := next((t for t in hosts if track.apart < APART and _same_way(track, t)), None):
-            if not host.person:
-                _absorb(host, track, roster, view)
+    person = roster.sizes.is_person(box)
+    if host := next((t for t in hosts if track.apart < APART and _same_way(track, t)), None):
+        if not host.person:
+            _absorb(host, track, roster, view)
+        if not (host.person and person):
             return
-        if any(not track.alone or box.area < 0.25 * other.box.area for other in near):
-            return
+    if not person and any(not track.alone or box.area < 0.25 * other.box.area for other in near):
+        return
     roster.confirm(track, view.time)
+
+
+def _may_host(other: Track, track: Track) -> bool:
+    """A thing that has long gone alone gains no part that is larger than itself."""
+    if other.rest or not (other.firm or other.pixels > 0.15 * other.box.area):
+        return False
+    proven = other.key > 0 or other.firm
+    return other.box.area > track.box.area or (proven and other.apart < APART)
 
 
 def _is_believed(track: Track) -> bool:

@@ -14,7 +14,7 @@ from edged_plugins.trackers.online.view import BORDER, View, carried, inside
 
 DOUBTFUL, CERTAIN = 0.5, 0.75
 """Between these scores, the belief in a detection rises from 0 to 1."""
-FIRM = 0.3
+FIRM = 0.35
 """The least belief that starts a track, or settles the size of one."""
 EDGE = 0.015
 """A box this near the region's edge, as a share of its side, shows a thing that is cut off."""
@@ -30,9 +30,9 @@ BOX_ERROR = 0.07, 0.05
 """Of a certain detection's sides, across and down, as a share of its size."""
 DRIFT = 0.12
 """How far a box may have drifted off its thing in a crowd, likewise."""
-RECUT = 0.6
+RECUT = 0.75
 """How far a certain detection renews the template of such a track."""
-RESET = 0.56
+RESET = 0.6
 """A track that overlaps its detection less than this may be put in the detection's box outright."""
 STIRS = 0.2
 """The share of foreground that starts a track on a vehicle or an animal. Parked cars have none."""

@@ -21,29 +21,29 @@ from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.travel import Mark
 from edged_plugins.trackers.online.view import View, grown, shifted
 
-MARGIN = 0.18
+MARGIN = 0.15
 """How far around its box a track claims foreground, as a share of its size."""
-MORPH = 0.05, 0.15, 1.0
+MORPH = 0.05, 0.12, 1.0
 """How far a size drifts in a second, as a share: of a person, of another thing, and of one that
 is still taking shape."""
-SLACK = (1.3, 1.3), (1.5, 10.0), (100.0, 100.0)
+SLACK = (1.4, 1.8), (1.5, 10.0), (100.0, 100.0)
 """Errors by which a side may surprise inwards and outwards before it is doubted, likewise. Posts
 and camouflage only ever take foreground away."""
 MATCH_ERROR = 0.04
 """Of the place where a whole template matched, as a share of the size."""
 SIDE_ERROR = 0.035
 """Of a side of the owned pixels, likewise."""
-SWING = 0.12
+SWING = 0.14
 """Of the left and right side of an upright thing, whose limbs swing."""
-PERSON_ERROR = 0.025, 0.2
+PERSON_ERROR = 0.025, 0.3
 """Of a person's usual width and height, as a share of the height, over one second."""
 THIN = 0.1, 0.16
 """Outer columns with less than this share of the fullest are left out; and of an upright thing."""
 FADE = 1.4
 """Seconds in which a template takes on a new look. In a shared blob it takes twice as long."""
-SEEN = 0.1
+SEEN = 0.08
 """The share of a template that must be found; twice as much, once the track is lost."""
-RECOGNISED = 0.33
+RECOGNISED = 0.38
 """How alike the foreground must be for a lost track to take it up."""
 OWN = 0.1
 """The share of its box that a track must be left with."""
@@ -87,6 +87,8 @@ def follow(roster: Roster, view: View) -> None:
                 track.free = not taken @ track.counts
         if track.seen < view.time or not track.alone:
             track.crowded += view.seconds
+        elif track.key:
+            track.apart += view.seconds
         track.path.add(view.time, track.box)
 
 
@@ -201,7 +203,7 @@ def _remember(track: Track, match: Match, view: View) -> None:
         track.travel.measure(mark, view.before, match.shift)
     if box.overlap(track.anchor[1]) < STAYED:
         track.anchor = view.time, box
-        track.arrived |= math.dist(box.centre, track.origin) > max(box.w, box.h)
+        track.arrived |= math.dist(box.centre, track.origin) > min(box.w, box.h)
 
 
 @kernel

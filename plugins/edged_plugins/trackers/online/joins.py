@@ -12,13 +12,13 @@ from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View
 
-FUSE = 0.3
+FUSE = 0.4
 """Seconds in one plump blob after which tracks are joined."""
 GRAB = 5.0
 """No track takes over a blob whose box is this many times as large as its own."""
 CRUMB = 0.22
 """A track with less than this share of another's pixels is a crumb beside it."""
-WITHIN = 0.58
+WITHIN = 0.55
 """A track with this share of its box in another's is shadowed by it."""
 TWIN = 1.5
 """Seconds after which a shadowed track that keeps step is taken for a part of the other."""
@@ -53,7 +53,7 @@ def _fuse(tracks: list[Track], row: int, roster: Roster, view: View) -> None:
     blob = Box(*view.blobs.boxes[row].tolist())
     if not (others and all(t.free and not (t.key or t.firm) for t in tracks)):
         parts = (
-            not t.key or (not t.firm and (main.keeps_step(t) or t.pixels < CRUMB * main.pixels))
+            not t.key or (not t.category and (main.keeps_step(t) or t.pixels < CRUMB * main.pixels))
             for t in others
         )
         one = main.key and not main.person and all(parts) and blob.area < GRAB * main.box.area
@@ -74,8 +74,9 @@ def _shadow(track: Track, host: Track | None, roster: Roster, seconds: float) ->
     if not host:
         track.shadowed = max(0, track.shadowed - seconds)
         return
+    proven = track.key and (track.category or (track.person and not host.category))
     passing = math.dist(host.speed, track.speed) > 0.6 * track.scale
-    track.shadowed += seconds * (0.3 if passing else 1) * (1 if track.firm and track.key else 3)
+    track.shadowed += seconds * (0.3 if passing else 1) * (1 if proven else 3)
     if track.shadowed > TWIN:
         same = not host.key or track.box.overlap(host.box) > 0.5
         roster.drop(track, into=host if same else None)

@@ -17,7 +17,7 @@ MAX_TRACKS = 128
 """No track begins beyond this many, so that a frame's cost has a bound."""
 BACKFILL = 2.0
 """Seconds for which a thing that leaves a group is taken to have gone with it."""
-REACH = 0.55, 0.5
+REACH = 0.55, 0.35
 """How far from where it was lost a thing may turn up: in its sizes, and as many more a second."""
 
 
@@ -41,7 +41,7 @@ class Roster:
     def add(self, box: Box, view: View, parent: Track | None = None) -> Track:
         """A new track, which shares the speed and the recent past of the group that it was in."""
         track = Track(box, view.time)
-        template.cut(track.template, tuple(box), view.planes, view.mask, 1.0)
+        template.cut(track.template, tuple(track.box), view.planes, view.mask, 1.0)
         if parent and (then := parent.path.at(view.time)):
             track.arrived = parent.arrived
             track.state[:, 0, kalman.SPEED] = parent.speed

@@ -23,8 +23,8 @@ def contour(shape: NDArray[np.bool_]) -> NDArray[Any]:
     return max(found, key=len)
 
 
-def is_plump(points: NDArray[Any]) -> bool:
-    return cv2.contourArea(points) > PLUMP * cv2.contourArea(cv2.convexHull(points))
+def is_plump(points: NDArray[Any], share: float = PLUMP) -> bool:
+    return cv2.contourArea(points) > share * cv2.contourArea(cv2.convexHull(points))
 
 
 def cut_at_waist(points: NDArray[Any]) -> list[Box]:

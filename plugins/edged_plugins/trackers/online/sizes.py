@@ -7,6 +7,8 @@ from edged_plugins.trackers.online.view import gap, union
 
 UPRIGHT = 1.9, 4.5
 """Heights over widths between which a thing may be one person."""
+SHORTEST = 14
+"""Pixels below which any speck has a person's shape."""
 LEAST = 6.0
 """Samples before anything is expected."""
 MEMORY = 500.0
@@ -63,7 +65,7 @@ class Sizes:
         return upright(box) and 0.75 < box.h / (self.height(box) or box.h) < 1.25
 
     def is_person(self, box: Box) -> bool:
-        return bool(self.height(box)) and self.fits(box)
+        return box.h >= SHORTEST and bool(self.height(box)) and self.fits(box)
 
     def are_limbs(self, first: Box, second: Box) -> bool:
         """Whether two patches make up one person, of whom the mask has missed a band."""

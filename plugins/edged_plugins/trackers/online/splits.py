@@ -1,20 +1,19 @@
 """Mends a track that holds two things. Each test gives their boxes, or none."""
 
-import math
-
 import numpy as np
 
 from edged import Box
 from edged_plugins.trackers.online import shapes
+from edged_plugins.trackers.online.births import APART
 from edged_plugins.trackers.online.follow import TRUST
 from edged_plugins.trackers.online.roster import Roster
 from edged_plugins.trackers.online.sizes import Sizes, upright
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View, gap, grown, shifted, union
 
-TORN = 0.25
-"""Seconds for which a track looks like two things before it is split."""
-WHOLE = 0.7
+TORN = 0.2
+"""Seconds for which a track looks like two things before it is split, and at least twice."""
+WHOLE = 0.55
 """Seconds after it was put together for which it is not."""
 SPECK = 0.04
 """Blobs with less than this share of a track's pixels are ignored."""
@@ -27,6 +26,8 @@ ASKEW = 1.35
 """So are pieces whose common box is this much larger than their own two."""
 WAIST_PIXELS = 150
 """A smaller shape is too coarse to show a waist."""
+RIGID = 0.9
+"""A shape that fills this share of its convex hull has no heads or legs."""
 DIP = 0.08
 """How far the outline dips between two heads, in heights of a person."""
 
@@ -40,7 +41,7 @@ def split(track: Track, roster: Roster, view: View) -> None:
         halves = []
     elif not halves:
         track.seam = None
-    track.torn = max(0, track.torn + (view.seconds if halves else -view.seconds))
+    track.torn = max(0, track.torn + (min(view.seconds, TORN / 2) if halves else -view.seconds))
     if not halves or roster.full or (track.key and track.torn < TORN):
         return
     first, second = halves
@@ -48,8 +49,10 @@ def split(track: Track, roster: Roster, view: View) -> None:
     track.recut(first, view)
     track.torn, track.seam = 0.0, None
     for each in track, *children:
-        each.person = track.category in (None, "person") and sizes.is_person(each.box)
-        each.apart = math.inf
+        each.person = (
+            track.key > 0 and track.category in (None, "person") and sizes.is_person(each.box)
+        )
+        each.apart = max(each.apart, APART)
     if track.key and children:
         roster.confirm(children[0], view.time)
 
@@ -108,6 +111,8 @@ def _abreast(track: Track, view: View, sizes: Sizes) -> list[Box]:
         return []
     rows, columns = grown(box, 2, 2).slices(view.size)
     own = view.owners[rows, columns] == track.slot
+    if not own.any() or shapes.is_plump(shapes.contour(own), RIGID):
+        return []
     mass = own.sum(axis=0)
     tops = np.where(mass, own.argmax(axis=0), len(own))
     bottoms = len(own) - own[::-1].argmax(axis=0)

@@ -22,7 +22,7 @@ class Track:
         self.key = 0
         """0 while it is only a candidate."""
         self.dropped = False
-        self.box = box
+        self.box = box = Box(*map(float, box))  # Kernels are compiled for floats alone.
         self.state = kalman.begin(box)
         self.template = template.blank()
         self.path = Path(time, box)
@@ -56,7 +56,7 @@ class Track:
         self.seam: tuple[tuple[float, float], tuple[float, float]] | None = None
         """Where the gap between its pieces was when it opened, and where its own centre was."""
         self.apart = 0.0
-        """Seconds that it stood clear of all others as a candidate."""
+        """Seconds that it stood clear of all others."""
 
         self.slot = 0
         """Its number among the owners of this frame's pixels."""
@@ -91,14 +91,15 @@ class Track:
 
     def place(self, box: Box) -> None:
         """Put it in this box, at the speed that it has."""
-        self.state[:, 0, CENTRE], self.state[:, 0, SIZE], self.box = box.centre, box[2:], box
+        self.state[:, 0, CENTRE], self.state[:, 0, SIZE] = box.centre, box[2:]
         self.state[:, 0, kalman.GROWTH] = 0
+        self.box = kalman.box_of(self.state)
 
     def recut(self, box: Box, view: View) -> None:
         """Take it to be what is in this box."""
         self.place(box)
-        self.path.add(view.time, box)
-        template.cut(self.template, tuple(box), view.planes, view.mask, 1.0)
+        self.path.add(view.time, self.box)
+        template.cut(self.template, tuple(self.box), view.planes, view.mask, 1.0)
 
     def vouch(self, time: float, category: Category, belief: float) -> None:
         """The detector found it in the frame of that time."""

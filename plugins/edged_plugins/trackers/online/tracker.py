@@ -19,7 +19,7 @@ from edged_plugins.trackers.online.splits import split
 from edged_plugins.trackers.online.track import Track
 from edged_plugins.trackers.online.view import View, inside
 
-INTERVAL = 0.06
+INTERVAL = 0.075
 """Frames that come sooner than this many seconds after the last only move the boxes on."""
 IDLE = 4.0
 """Seconds in one place after which a track ends, if it has never got anywhere."""
@@ -154,8 +154,10 @@ class OnlineTracker(Tracker):
             return unseen > patience or inside(track.box, Box(0, 0, *view.size)) < LEFT
         if track.key and not track.arrived and view.time - track.anchor[0] > IDLE:
             return True
-        weak = track.moving < 0.3 * track.sight or not (track.firm or track.alone)
-        return track.misses >= MISSES and weak
+        # The detector misses many a real thing, so it only ends what is in doubt anyway.
+        faint = track.moving < 0.3 * track.sight and (track.category or not track.key)
+        clings = not (track.firm or track.alone or track.apart > 2 * births.APART)
+        return track.misses >= MISSES and bool(faint or clings)
 
 
 def _may_rest(track: Track, now: float) -> bool:

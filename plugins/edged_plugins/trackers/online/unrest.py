@@ -13,7 +13,7 @@ MEMORY = 20.0
 """Seconds in which a failed candidate is forgotten."""
 MOST = 4.0
 """The most by which the proof is lengthened, so that what walks there is still found."""
-EACH = 0.35
+EACH = 0.3
 """What each failed candidate adds."""
 FIRST = 3.0
 """Seconds after the first frame in which all places are in doubt, as nothing is known of them."""
