@@ -24,6 +24,8 @@ CROWDED, UNMASKED = 0.7, 1.2
 """The need that a second builds up in a shared blob, and with a poor mask."""
 ROUTINE = 0.03
 """And a second with no trouble at all."""
+LARGE = 0.02
+"""The share of the picture from which a candidate is large."""
 
 
 class Attention:
@@ -37,7 +39,7 @@ class Attention:
         now = view.time
         if self.asked and now - self.asked[-1].time < OVERDUE:
             return None
-        needs = {track: need for track in roster if (need := _need(track, now)) > 0}
+        needs = {track: need for track in roster if (need := _need(track, now, view.mask.size)) > 0}
         if sum(needs.values()) < WORTH:
             return None
         ranked = sorted(needs, key=lambda track: -needs[track])
@@ -60,15 +62,18 @@ class Attention:
         return region
 
 
-def _need(track: Track, now: float) -> float:
+def _need(track: Track, now: float, picture: int) -> float:
     """How much a look at this track would settle; 1 is worth a look of its own."""
     since = now - max(track.looked, track.born)
     if track.seen < now or not since:  # One look may find a track that was just lost.
         return 0.5 * (track.key > 0 and track.looked < track.seen)
-    if not track.key and not track.looks:  # Only what has really moved is worth a look.
-        return (1.0 if track.alone else 0.4) * (track.travel.steps > 0 and since > 0.1)
     if not track.key:
-        promise = track.belief * track.moving + 0.3 * (track.travel.steps > 1)
+        # What has really moved is worth a look. So is what is large: it may be coming straight at
+        # the camera, which shows no flow.
+        large, steps = track.pixels > LARGE * picture, track.travel.steps
+        if not track.looks:
+            return (1.0 if track.alone or large else 0.4) * ((steps > 0 or large) and since > 0.1)
+        promise = track.belief * track.moving + 0.3 * (steps > 1 or large)
         return min(since, 1.0) * promise / track.looks
     if not track.looks:
         return 3.0

@@ -32,8 +32,11 @@ DRIFT = 0.12
 """How far a box may have drifted off its thing in a crowd, likewise."""
 RECUT = 0.75
 """How far a certain detection renews the template of such a track."""
-RESET = 0.6
-"""A track that overlaps its detection less than this may be put in the detection's box outright."""
+RESET = 0.6, 0.35
+"""A track that overlaps its detection less than this may be put in the detection's box outright;
+and one that is known."""
+KNOWN = 0.4
+"""A person is known if this share of the template is alike."""
 STIRS = 0.2
 """The share of foreground that starts a track on a vehicle or an animal. Parked cars have none."""
 COLOUR = 1.0
@@ -143,10 +146,11 @@ def _correct(track: Track, then: Box, found: Found, view: View) -> None:
     box, now = found.box, track.box
     clean = track.alone and track.moving > 0.7 and track.seen == track.time
     fit, moved = box.overlap(then.clipped(view.size)), carried(box, then, now)
-    if clean and found.category != "person" and fit > 0.5:
-        return  # The mask knows the sides of a lone, rigid thing better.
+    if clean and (found.category != "person" or track.person) and fit > 0.5:
+        return  # The mask knows the sides of a lone thing better.
     detail = clean and inside(box, then) > PART and found.belief < 0.5
-    if fit < RESET and (found.belief > SURE or not (track.firm or detail)):
+    known = track.person and track.alike > KNOWN
+    if fit < RESET[known] and (found.belief > SURE or not (track.firm or detail)):
         track.place(moved)
         renewal = 1.0
     else:
@@ -161,7 +165,7 @@ def _correct(track: Track, then: Box, found: Found, view: View) -> None:
                     side = moved[axis] + end * size
                     kalman.observe(track.state, axis, 1.0, end - 0.5, side, error)
         track.box = kalman.box_of(track.state)
-        renewal = 0.0 if clean else RECUT * found.belief
+        renewal = 0.0 if clean else RECUT * found.belief / (1 + known)
     if renewal:
         there = carried(track.box, now, then)
         template.cut(track.template, tuple(there), view.planes, view.mask, renewal)

@@ -65,7 +65,7 @@ class Sizes:
         return upright(box) and 0.75 < box.h / (self.height(box) or box.h) < 1.25
 
     def is_person(self, box: Box) -> bool:
-        return box.h >= SHORTEST and bool(self.height(box)) and self.fits(box)
+        return bool(box.h >= SHORTEST and self.height(box) and self.fits(box))
 
     def are_limbs(self, first: Box, second: Box) -> bool:
         """Whether two patches make up one person, of whom the mask has missed a band."""

@@ -178,4 +178,5 @@ def _sample(track: Track, roster: Roster, view: View) -> None:
     if walks and track.category in (None, "person") and not view.at_border(box):
         track.sampled = now
         roster.sizes.learn(box)
-        track.person |= now - track.born > 1 and roster.sizes.is_person(box)
+        if now - track.born > 1 and roster.sizes.is_person(box):
+            track.person = True
