@@ -94,7 +94,8 @@ class OnlineTracker(Tracker):
         return Tracking(sightings, ended, [region.scaled(*scale)] if region else (), hold)
 
     def _tell(self, track: Track, size: Size, scale: tuple[float, float]) -> Iterator[Sighting]:
-        if track.sight >= HIDDEN:
+        # With no foreground at all it may have entered a region that the user has masked.
+        if track.sight >= HIDDEN and (track.pixels or track.rest):
             for time, box in track.path.tell():
                 part = box.clipped(size)
                 if part.area > min(SHOWN * box.area, 0.1 * size[0] * size[1]):
