@@ -11,6 +11,9 @@ settings.load_profile("seeded")
 
 pytest_plugins = ["tests.brokers", "tests.rtsp", "tests.running"]
 
+# As the command line does. Pools that fight over two cores made some tests ten times slower.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
 REAL_MODELS = os.environ.get("EDGED_MODELS")
 
 

@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 
 from edged import EdgedError
 from edged.commands.dispatch import COMMANDS, parse
+from edged.config.schema import Config
+from edged.plugins.kit import Workshop
+from edged.plugins.registry import installed
 from edged.store.store import Store
 from tests.brokers import until
 from tests.running import EMPTY_STREET
@@ -115,6 +118,8 @@ def test_a_model_travels_between_cameras_and_can_be_rolled_back(broker, daemon):
 
 
 def test_a_followed_object_is_named_and_survives_a_restart(broker, daemon):
+    # Compiled first, or the walker would be gone before the follower is ready.
+    Workshop(installed()).build("follower", Config().follower, Config())
     heard, running = broker.subscribe(), daemon(broker)
     track = heard.wait(
         "tracks", where=lambda it: it["duration"] > 1 and it["box"][3] > it["box"][2]

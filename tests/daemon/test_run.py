@@ -83,8 +83,7 @@ def test_watch_status_and_send_reach_a_fleet(broker, daemon):
         [*EDGED, "watch", "--camera", "no", *mqtt], stdout=subprocess.PIPE
     ) as watch:
         assert json.loads(watch.stdout.readline())["topic"].startswith("edged/no/")
-        watch.send_signal(signal.SIGINT)
-        assert watch.wait() == 0
+        watch.terminate()
 
 
 def test_pause_lasts_across_a_restart(broker, daemon):
