@@ -1,5 +1,6 @@
 """Runs the detector and the classifier beside the frame loop."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -13,27 +14,35 @@ from edged.plugins.kit import Kit
 
 BACKLOG = 200
 """Requests that may wait. Nearly all are for names, since looks stop while it is busy."""
+BEHIND = 0.5
+"""Seconds that a look may be out before further ones are dropped: its answer is growing stale."""
 
 
 class Looker:
     def __init__(self, kit: Kit, on_error: OnError) -> None:
-        self.worker: Worker[Callable[[], None]] = Worker("looker", self._work, BACKLOG, on_error)
+        self.worker: Worker[Callable[[], None]] = Worker(
+            "looker", self._work, 2 * BACKLOG, on_error
+        )
         self._on_error = on_error
         self._answers: deque[Answer] = deque()
-        self._asked = self._done = 0
+        self._asked: deque[float] = deque()
+        """When each look that is still out was asked for."""
         self.use(kit)
 
     @property
     def busy(self) -> bool:
-        return self._asked - self._done >= BURST
+        out = self._asked.copy()
+        return len(out) >= BURST or (bool(out) and time.monotonic() - out[0] > BEHIND)
 
     def use(self, kit: Kit) -> None:
         self._examiner = Examiner(kit.detector.part, kit.recogniser, Meter())
 
     def ask(self, requests: Iterable[Request]) -> None:
         for request in requests:
-            if self.worker.offer(partial(self._answer, self._examiner, request)):
-                self._asked += isinstance(request, LookRequest)
+            if self.worker.waiting < BACKLOG:
+                if isinstance(request, LookRequest):
+                    self._asked.append(time.monotonic())
+                self.worker.offer(partial(self._answer, self._examiner, request))
 
     def answers(self) -> list[Answer]:
         return [self._answers.popleft() for _ in range(len(self._answers))]
@@ -49,4 +58,5 @@ class Looker:
         except PluginFailed as error:
             self._on_error(error)
         finally:
-            self._done += isinstance(request, LookRequest)
+            if isinstance(request, LookRequest):
+                self._asked.popleft()
