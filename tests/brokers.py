@@ -29,6 +29,12 @@ def until(condition, what="it", seconds=PATIENCE):
     return result
 
 
+def freeze(process):
+    """Returns once it has really stopped."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitid(os.P_PID, process.pid, os.WSTOPPED)
+
+
 def listening(port):
     with socket.socket() as probe:
         return probe.connect_ex((HOST, port)) == 0
@@ -60,7 +66,7 @@ class Broker:
         self._stack.close()
 
     def freeze(self):
-        self._process.send_signal(signal.SIGSTOP)
+        freeze(self._process)
 
     def thaw(self):
         self._process.send_signal(signal.SIGCONT)

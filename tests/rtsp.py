@@ -12,7 +12,7 @@ import pytest
 
 from edged.mqtt.embedded import free_port
 from edged.street import busy_street
-from tests.brokers import until
+from tests.brokers import freeze, until
 from tests.clips import write_clip
 
 
@@ -81,7 +81,7 @@ class RtspCamera:
 
     def freeze(self):
         """Connections stay open and nothing comes."""
-        self._server.send_signal(signal.SIGSTOP)
+        freeze(self._server)
 
     def thaw(self):
         self._server.send_signal(signal.SIGCONT)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.brokers import PATIENCE, until
+from tests.brokers import PATIENCE, freeze, until
 
 EDGED = [sys.executable, "-m", "edged"]
 EMPTY_STREET = "demo:?size=320x180&empty=1"
@@ -74,7 +74,7 @@ class Running:
 
     @contextmanager
     def frozen(self):
-        self.process.send_signal(signal.SIGSTOP)
+        freeze(self.process)
         yield
         self.process.send_signal(signal.SIGCONT)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 import cv2
 import numpy as np
@@ -192,7 +193,7 @@ class Clock(Effect):
 
     def over(self, picture, time):
         width, height = size_of(picture)
-        text = str(np.datetime64("2030-01-01T00:00:00") + (int(time) - self.turn)).replace("T", " ")
+        text = str(datetime(2030, 1, 1) + timedelta(seconds=int(time) - self.turn))
         corner = round(self.place[0] * width), round(self.place[1] * height)
         for level, shift in (0, max(1, height // 360)), (255, 0):
             where = corner[0] + shift, corner[1] + shift
