@@ -29,7 +29,7 @@ SHARED = 0.5
 """Of two boxes that share more than this of the smaller, the weaker is a repeat."""
 MOST = 8
 """Boxes that are put to the classifier, for each shape."""
-EVEN, SLOPE = 0.9, 3.0
+EVEN, SLOPE = 1.1, 3.0
 """The scout's total at which a box is as likely right as not, and log-odds for each unit more."""
 SAY, CONVINCED = 0.15, 3.0
 """The weight of the classifier's log-odds, and the most that count: they say little of the box."""
