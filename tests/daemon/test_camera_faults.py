@@ -1,8 +1,11 @@
 import os
 import socket
 
+from edged.street import Street
 from tests.brokers import until
+from tests.clips import write_clip
 from tests.rtsp import street_clip
+from tests.street.effects import Knock
 
 
 def test_a_camera_that_refuses_stalls_changes_size_and_comes_back(
@@ -28,3 +31,12 @@ def test_a_camera_that_refuses_stalls_changes_size_and_comes_back(
     rtsp_camera.play(street_clip(tmp_path / "larger.mp4", size=(480, 270)))
     heard.wait("tracks", type="new", frame_size=[480, 270])
     assert len(running.log.splitlines()) < 15
+
+
+def test_health_says_that_a_knocked_camera_is_relearning(broker, daemon, tmp_path):
+    clip = write_clip(tmp_path / "knock.mp4", Street(effects=[Knock(4)]).frames(30), 10)
+    heard = broker.subscribe()
+    daemon(broker, clip)
+    assert not heard.wait("health")["relearning"]
+    heard.wait("health", relearning=True)
+    assert heard.on("tracks") == []
