@@ -105,13 +105,14 @@ class Trainer:
             if not self._wanted:
                 return None
             self._running, self._wanted, self._started = True, False, time.monotonic()
-            # Its own session, so that Ctrl-C reaches only the daemon, which then ends it.
+            # Its own group, so that Ctrl-C reaches only the daemon. A session of its own would get
+            # an equal share of the CPU from Linux, however nice it is.
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "edged.learning.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
-                start_new_session=True,
+                process_group=0,
             )
             return self._child
 
