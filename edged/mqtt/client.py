@@ -100,7 +100,9 @@ class Session:
     def __init__(self, settings: Mqtt, *topics: str) -> None:
         self._client = client = new_client(settings, f"edged-{secrets.token_hex(8)}")
         self._inbox: queue.Queue[MQTTMessage] = queue.Queue(BACKLOG)
-        client.on_message = lambda _client, _data, message: self._inbox.put_nowait(message)
+        # By topic, since the demo's broker also sends what other clients have subscribed to.
+        for topic in topics:
+            client.message_callback_add(topic, lambda _c, _d, heard: self._inbox.put_nowait(heard))
         connect(client, settings)
         if topics:
             # On a slow line, silence before this answer would pass for "nothing is retained".

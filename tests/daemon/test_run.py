@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from edged.pictures import from_jpeg
-from tests.brokers import until
+from tests.brokers import MOSQUITTO, until
 from tests.running import EDGED, EMPTY_STREET, STREET, edged, json_lines, outside_plugin
 
 
@@ -15,8 +15,9 @@ def test_a_source_that_ends_gives_its_tracks_and_ends_the_daemon(broker, daemon)
     assert daemon(broker, f"{STREET}&seconds=6").process.wait() == 0
     until(lambda: heard.on("status") == [b"online", b"offline"])
     tracks = [it for it in heard.heard if it.topic.endswith("/tracks")]
-    assert all(it.qos == ("seq" in it.payload) for it in tracks)
-    assert any(it.qos == 0 for it in tracks)
+    assert {"seq" in it.payload for it in tracks} == {True, False}
+    if MOSQUITTO:  # The embedded broker raises every message to the subscriber's QoS.
+        assert all(it.qos == ("seq" in it.payload) for it in tracks)
     assert {it["id"] for it in heard.on("tracks", type="new")} == {
         it["id"] for it in heard.on("tracks", type="end")
     }
