@@ -1,4 +1,5 @@
 import os
+import socket
 import sys
 
 import pytest
@@ -41,3 +42,11 @@ def rpicam(tmp_path, monkeypatch):
 
     monkeypatch.setenv("PATH", str(tmp_path))
     return install
+
+
+@pytest.fixture
+def closed_port():
+    """Bound but not listening: it refuses, and no other test's server can take it meanwhile."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]

@@ -8,7 +8,6 @@ import pytest
 
 from edged.camera import feed as feeds
 from edged.camera.feed import Feed
-from edged.mqtt.embedded import free_port
 from edged.street import busy_street
 from tests.brokers import until
 from tests.camera.mjpeg import jpeg
@@ -90,13 +89,13 @@ def test_pause_and_stop_close_the_camera(started, rpicam, tmp_path):
         assert feed.take(0) is None
 
 
-def test_a_camera_that_keeps_refusing_is_logged_once(started, caplog, monkeypatch):
+def test_a_camera_that_keeps_refusing_is_logged_once(started, closed_port, caplog, monkeypatch):
     attempts, real = [], feeds.open_source
     monkeypatch.setattr(feeds, "FIRST_RETRY", 0.01)
     monkeypatch.setattr(
         feeds, "open_source", lambda *a: attempts.append(time.monotonic()) or real(*a)
     )
-    feed = started(f"rtsp://me:hunter2@127.0.0.1:{free_port()}/sub")
+    feed = started(f"rtsp://me:hunter2@127.0.0.1:{closed_port}/sub")
     until(lambda: len(attempts) > 6)
     assert attempts[6] - attempts[5] >= 0.32
     assert (feed.state, len(caplog.records)) == ("down", 1)
