@@ -20,9 +20,7 @@ BEHIND = 0.5
 
 class Looker:
     def __init__(self, kit: Kit, on_error: OnError) -> None:
-        self.worker: Worker[Callable[[], None]] = Worker(
-            "looker", self._work, 2 * BACKLOG, on_error
-        )
+        self.worker: Worker[Callable[[], None]] = Worker("looker", self._work, BACKLOG, on_error)
         self._on_error = on_error
         self._answers: deque[Answer] = deque()
         self._asked: deque[float] = deque()
@@ -39,10 +37,11 @@ class Looker:
 
     def ask(self, requests: Iterable[Request]) -> None:
         for request in requests:
-            if self.worker.waiting < BACKLOG:
-                if isinstance(request, LookRequest):
-                    self._asked.append(time.monotonic())
-                self.worker.offer(partial(self._answer, self._examiner, request))
+            # Noted first, since the answer may come before `offer` returns.
+            if look := isinstance(request, LookRequest):
+                self._asked.append(time.monotonic())
+            if not self.worker.offer(partial(self._answer, self._examiner, request)) and look:
+                self._asked.pop()
 
     def answers(self) -> list[Answer]:
         return [self._answers.popleft() for _ in range(len(self._answers))]

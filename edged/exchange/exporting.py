@@ -48,8 +48,9 @@ def export_tracks(store: Store, root: Path, masks: Masks | None = None) -> dict[
         while folder.exists():
             folder = folder.with_name(f"{folder.name}-{track}")
         folder.mkdir(parents=True)
-        about = _sidecar(row, [crop for crop in crops if crop.id in jpegs])
-        for name, crop in zip(about.crops, (it for it in crops if it.id in jpegs), strict=True):
+        crops = [crop for crop in crops if crop.id in jpegs]
+        about = _sidecar(row, crops)
+        for name, crop in zip(about.crops, crops, strict=True):
             jpeg = jpegs[crop.id]
             if masks and masks.private and crop.place and not row["origin"]:
                 jpeg = to_jpeg(masks.blank_crop(from_jpeg(jpeg), crop.place))

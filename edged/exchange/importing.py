@@ -16,7 +16,6 @@ from edged.exchange.folders import entries, pictures, read_crops, track_folders
 from edged.exchange.layout import SIDECAR, Shot, Sidecar, fingerprint, folder_label
 from edged.learning.alike import signature
 from edged.nouns.box import Box
-from edged.nouns.observations import UNKNOWN
 from edged.nouns.records import Opinion
 from edged.pictures import from_jpeg
 from edged.store.store import Store
@@ -61,14 +60,12 @@ def _columns(path: Path, about: Sidecar, crops: dict[str, bytes]) -> dict[str, A
     pretrained, learned = (
         Opinion(**dict(it)) if it else None for it in (about.pretrained, about.learned)
     )
-    seen = learned or pretrained
     return opinion_columns(pretrained, learned) | {
         "folder": path.name.encode(errors="replace").decode(),
         "started": time.time() if about.started is None else about.started,
         "duration": about.duration,
         "name": about.name,
         "category": about.category,
-        "seen_label": seen.label if seen else UNKNOWN,
         "guess_label": about.guess and about.guess.label,
         "guess_score": about.guess and about.guess.score,
         "signature": signature([from_jpeg(jpeg) for jpeg in crops.values()]),

@@ -154,7 +154,7 @@ class Workshop:
     def classifier(self, name: str, config: Config) -> Classifier:
         """A classifier that has not learned anything, with the config's settings if they apply."""
         known = self._registry.factory("classifier", name).settings.model_fields
-        given = config.classifier.settings if config.classifier.use in (name, "auto") else {}
+        given = config.classifier.settings if config.classifier.use in (name, AUTO) else {}
         choice = Choice(use=name, **{key: value for key, value in given.items() if key in known})
         part: Classifier = self.build("classifier", choice, config, warm=False).part
         return part

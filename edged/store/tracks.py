@@ -43,7 +43,9 @@ def _pretrained(row: sqlite3.Row) -> Opinion | None:
 
 
 def opinion_columns(pretrained: Opinion | None, learned: Opinion | None) -> dict[str, Any]:
+    seen = learned or pretrained
     return {
+        "seen_label": seen.label if seen else UNKNOWN,
         "pretrained_label": pretrained and pretrained.label,
         "pretrained_score": pretrained and pretrained.score,
         "pretrained_category": pretrained and pretrained.category,
@@ -71,14 +73,12 @@ class Tracks:
 
     def save(self, record: TrackRecord, started: float, signature: bytes | None = None) -> None:
         """Keep what the camera has seen of a track so far. It began at Unix time `started`."""
-        seen = record.learned or record.pretrained
         columns: dict[str, Any] = {
             "started": started,
             "duration": record.duration,
             "ending": json.dumps(record.ending) if record.ending else None,
             "name": record.name,
             "category": record.category,
-            "seen_label": seen.label if seen else UNKNOWN,
         }
         if record.crops:
             columns["signature"] = signature

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from edged import Context, Factory, Settings, Tracker, hookimpl
+from edged import Context, Factory, Tracker, hookimpl
+from edged_plugins.trackers.settings import TrackerSettings
 
 Place = Annotated[float, Field(ge=0, le=1)]
 Side = Annotated[float, Field(gt=0, le=1)]
 
 
-class KspSettings(Settings):
+class KspSettings(TrackerSettings):
     delay: float = Field(2.0, ge=0.5, le=10)
     """Seconds until a frame's tracks are settled and reported. More lets later frames mend more
     mistakes, and makes every event that much later."""
@@ -24,9 +25,6 @@ class KspSettings(Settings):
     takes longer."""
     lost_seconds: float = Field(3.0, ge=0, le=10)
     """How long a hidden object keeps its id. More bridges longer gaps, and delays `end`."""
-    stationary_seconds: float = Field(5.0, ge=0.5, le=3600)
-    """How long an object stays in one place before it is `stationary`. More lets it pause for
-    longer and still be `moving`."""
 
 
 def _build(settings: KspSettings, context: Context) -> Tracker:
